@@ -1,0 +1,1 @@
+"""Data that ships with memsieve: API profiles, example configs and deployment files."""
