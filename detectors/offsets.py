@@ -1,0 +1,48 @@
+"""Replacing parts of a string without losing where the rest came from."""
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterable
+
+Span = tuple[int, int]
+Edit = tuple[int, int, str]
+"""The start and end of a part, and what replaces it."""
+
+
+class Rewrite:
+    """`source[start:end]` with edits applied, which are in order and do not overlap."""
+
+    __slots__ = ("_new_ends", "_new_starts", "_old_ends", "_old_starts", "result")
+
+    def __init__(
+        self, source: str, edits: Iterable[Edit], start: int = 0, end: int | None = None
+    ) -> None:
+        # The first entry stands for what precedes the result, so every offset follows an edit.
+        self._old_starts, self._old_ends = array("q", [start]), array("q", [start])
+        self._new_starts, self._new_ends = array("q", [0]), array("q", [0])
+        parts: list[str] = []
+        copied, length = start, 0
+        for old_start, old_end, new in edits:
+            parts += source[copied:old_start], new
+            length += old_start - copied
+            self._new_starts.append(length)
+            length += len(new)
+            self._new_ends.append(length)
+            self._old_starts.append(old_start)
+            self._old_ends.append(old_end)
+            copied = old_end
+        parts.append(source[copied:end])
+        self.result = "".join(parts)
+
+    def span(self, start: int, end: int) -> Span:
+        """The source of `result[start:end]`. Part of a replacement stands for all it replaced."""
+        first = self._source(start)[0]
+        return first, self._source(end - 1)[1] if end > start else first
+
+    def _source(self, index: int) -> Span:
+        edit = bisect_right(self._new_starts, index) - 1
+        past = index - self._new_ends[edit]
+        if past < 0:
+            return self._old_starts[edit], self._old_ends[edit]
+        position = self._old_ends[edit] + past
+        return position, position + 1
