@@ -1,0 +1,101 @@
+"""Group commit: whatever arrives while one batch is being synced forms the next."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Sequence
+from queue import SimpleQueue
+from typing import Generic, TypeVar
+
+from memsieve.proxy.db.base import DatabaseError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+class Overloaded(Exception):
+    """More work is waiting for the disk than the queue may hold."""
+
+
+class GroupCommit(Generic[Job, Result]):
+    """Hands the jobs of one event loop to `commit`, a batch at a time, on a thread of its own.
+
+    `commit` returns a result or an exception for each job, in order. If it raises, the whole batch
+    fails, and the next one starts afresh. A job is committed even if its caller is cancelled.
+    """
+
+    def __init__(
+        self,
+        commit: Callable[[list[Job]], Sequence[Result | Exception]],
+        *,
+        capacity: int = 10_000,
+        name: str = "group-commit",
+    ) -> None:
+        self._commit = commit
+        self._capacity = capacity
+        self._jobs: list[Job] = []
+        self._waiters: list[asyncio.Future[Result]] = []
+        self._busy = False
+        self._closed = False
+        self._idle = asyncio.Event()
+        self._batches: SimpleQueue[tuple[list[Job], list[asyncio.Future[Result]]] | None]
+        self._batches = SimpleQueue()
+        threading.Thread(target=self._work, name=name, daemon=True).start()
+
+    def __len__(self) -> int:
+        """The jobs that wait for the next batch."""
+        return len(self._jobs)
+
+    def submit(self, job: Job) -> asyncio.Future[Result]:
+        """A future that is done once `job` is on disk. Raises `Overloaded` past the capacity."""
+        if self._closed:
+            raise DatabaseError("the database is closed")
+        if len(self._jobs) >= self._capacity:
+            raise Overloaded(f"{self._capacity} writes are already waiting for the database")
+        loop = asyncio.get_running_loop()
+        waiter: asyncio.Future[Result] = loop.create_future()
+        self._jobs.append(job)
+        self._waiters.append(waiter)
+        if not self._busy:
+            self._busy = True
+            # Not at once: the other requests of this turn of the loop join the batch.
+            loop.call_soon(self._dispatch)
+        return waiter
+
+    async def close(self) -> None:
+        """Commit what is waiting, then stop."""
+        self._closed = True
+        if self._busy:
+            await self._idle.wait()
+        self._batches.put(None)
+
+    def _dispatch(self) -> None:
+        if self._jobs:
+            self._batches.put((self._jobs, self._waiters))
+            self._jobs, self._waiters = [], []
+            return
+        self._busy = False
+        if self._closed:
+            self._idle.set()
+
+    def _work(self) -> None:
+        while batch := self._batches.get():
+            jobs, waiters = batch
+            try:
+                results = self._commit(jobs)
+            except Exception as error:
+                results = [error] * len(jobs)
+            waiters[0].get_loop().call_soon_threadsafe(self._settle, waiters, results)
+            # An idle writer must not keep the last batch's texts alive.
+            del batch, jobs, waiters, results
+
+    def _settle(
+        self, waiters: list[asyncio.Future[Result]], results: Sequence[Result | Exception]
+    ) -> None:
+        self._dispatch()
+        for waiter, result in zip(waiters, results, strict=True):
+            if waiter.done():
+                continue
+            if isinstance(result, Exception):
+                waiter.set_exception(result)
+            else:
+                waiter.set_result(result)
