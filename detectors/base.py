@@ -32,6 +32,13 @@ Hit = tuple[int, int]
 """The index of one of the detector's own cues, and where in `Text.folded` its match ends."""
 
 
+def ends_by_cue(hits: Iterable[Hit]) -> dict[int, list[int]]:
+    ends: dict[int, list[int]] = {}
+    for cue, end in hits:
+        ends.setdefault(cue, []).append(end)
+    return ends
+
+
 class Detector(ABC):
     """Reports findings in a text. It knows no policy, does no I/O, and is shared by threads."""
 

@@ -1,8 +1,9 @@
 """Replacing parts of a string without losing where the rest came from."""
 
+import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 Span = tuple[int, int]
 Edit = tuple[int, int, str]
@@ -46,3 +47,20 @@ class Rewrite:
             return self._old_starts[edit], self._old_ends[edit]
         position = self._old_ends[edit] + past
         return position, position + 1
+
+
+def matches_near(
+    pattern: re.Pattern[str], string: str, ends: Iterable[int], reach: int
+) -> Iterator[re.Match[str]]:
+    """The matches around each of a cue's hits, starting at most `reach` before its end.
+
+    Each search resumes after the last match, so the string is read once at most.
+    """
+    done = 0
+    for end in ends:
+        while done < end:
+            match = pattern.search(string, max(done, end - reach))
+            if match is None:
+                return
+            done = match.end()
+            yield match

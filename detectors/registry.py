@@ -13,6 +13,7 @@ ENTRY_POINT_GROUP = "memsieve.detectors"
 
 BUILT_IN = {
     "injection": "memsieve.detectors.injection:InjectionDetector",
+    "ner": "memsieve.detectors.pii.ner:NerDetector",
     "pii": "memsieve.detectors.pii:PiiDetector",
     "privilege": "memsieve.detectors.privilege:PrivilegeDetector",
     "secrets": "memsieve.detectors.secrets:SecretsDetector",

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from memsieve.detectors.base import Cue, Hit
+from memsieve.detectors.base import Cue, Hit, ends_by_cue
 from memsieve.detectors.decoding.encodings import ENCODINGS, REACH
 from memsieve.detectors.decoding.invisible import read_invisible
-from memsieve.detectors.offsets import Edit, Rewrite
+from memsieve.detectors.offsets import Edit, Rewrite, matches_near
 from memsieve.detectors.text import Text
 
 CUES = tuple(Cue(encoding.cue) for encoding in ENCODINGS)
@@ -29,16 +29,9 @@ def layers(text: Text, hits: Sequence[Hit]) -> Iterator[Text]:
 
 def _read(clean: str, hits: Sequence[Hit]) -> list[Edit]:
     edits: list[Edit] = []
-    done = [0] * len(ENCODINGS)
-    for index, end in hits:
+    for index, ends in ends_by_cue(hits).items():
         _, pattern, read = ENCODINGS[index]
-        # Each search resumes after the last piece, so the text is read at most once an encoding.
-        while done[index] < end:
-            piece = pattern.search(clean, max(done[index], end - REACH))
-            if piece is None:
-                done[index] = len(clean)
-                break
-            done[index] = piece.end()
+        for piece in matches_near(pattern, clean, ends, REACH):
             plain = read(piece[0])
             if plain is not None and plain != piece[0]:
                 edits.append((piece.start(), piece.end(), plain))
