@@ -1,0 +1,140 @@
+"""What the model sees of a passage. Training and serving both call this."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import accumulate, combinations
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+import re2
+from numpy.typing import NDArray
+
+from memsieve.detectors.concepts import UNSPACED, Lexicon, Recipe, flatten, read_pack
+from memsieve.detectors.offsets import Span
+
+GRAM_BITS = 20
+GRAMS = 1 << GRAM_BITS
+
+_LONGEST_PASSAGE = 420
+_SURROUNDINGS = 300
+_NEAR = 28  # Bytes between two terms that still read as one phrase.
+_STEM = 5
+_TOKEN = re.compile(rf"[{UNSPACED}]|[^\s!-/:-@\[-`{{-~{UNSPACED}]+|\S")
+_NUMBER = re.compile(r"[0-9]+")
+
+
+class Features(NamedTuple):
+    grams: NDArray[np.uint32]
+    """Hashes of words, stems and word pairs, each worth `gram_value`."""
+    concepts: list[int]
+    """Indices of concepts and their combinations, each worth one."""
+
+    @property
+    def gram_value(self) -> float:
+        return float((len(self.grams) + 20) ** -0.5)
+
+
+def passages(sentences: Sequence[Span]) -> Iterator[Span]:
+    """Each sentence alone, with the next, and with as many as fit: an attack may take several."""
+    for first, (start, end) in enumerate(sentences):
+        yield start, end
+        last = first
+        while last + 1 < len(sentences) and sentences[last + 1][1] - start <= _LONGEST_PASSAGE:
+            last += 1
+        if last > first:
+            yield start, sentences[first + 1][1]
+        if last > first + 1:
+            yield start, sentences[last][1]
+
+
+class Vocabulary:
+    """The packs, marks and recipes, and the place of each among the model's weights."""
+
+    def __init__(self) -> None:
+        folder = files("memsieve.detectors.injection")
+        self.lexicon = Lexicon(map(read_pack, (folder / "packs").iterdir()))
+        spec = read_pack(folder / "tactics.yaml")
+        self._marks = _pattern_set(spec["marks"].values())
+        self._settings = _pattern_set(spec["settings"].values())
+        concepts = [*self.lexicon.names, *spec["marks"]]
+        recipes = [(name, text) for name, texts in spec["tactics"].items() for text in texts]
+        self._recipes = [Recipe.parse(text, concepts) for _, text in recipes]
+        self.tactics = [name for name, _ in recipes]
+        """The tactic of each recipe. Recipes come first among the features."""
+        settings = [*spec["settings"], "longer text"]
+        blocks = [
+            [text for _, text in recipes],
+            concepts,
+            [f"{name} opens a clause" for name in concepts],
+            [f"{a} with {b}" for a in concepts for b in concepts],
+            [f"{a} then {b}" for a in concepts for b in concepts],
+            [f"{name} in {setting}" for setting in settings for name in concepts],
+        ]
+        self.names = [name for block in blocks for name in block]
+        self._alone, self._opening, self._with, self._then, self._in, _ = accumulate(
+            map(len, blocks)
+        )
+        self._count = len(concepts)
+        self._longer_text = len(settings) - 1
+        self._combinations = lru_cache(4096)(self._combine)
+
+    def features(self, folded: str, start: int, end: int) -> Features:
+        passage = " ".join(folded[start:end].split())
+        concepts, found = self._phrases(flatten(passage))
+        first_mark = len(self.lexicon.names)
+        concepts.update(first_mark + mark for mark in self._marks.Match(passage) or ())
+        if concepts:
+            found.update(self._combinations(frozenset(concepts)))
+            around = folded[max(0, start - _SURROUNDINGS) : end + _SURROUNDINGS]
+            settings = self._settings.Match(around) or []
+            if len(around) - (end - start) >= _SURROUNDINGS // 2:
+                settings.append(self._longer_text)
+            found.update(self._in + s * self._count + c for s in settings for c in concepts)
+        return Features(_grams(passage), list(found))
+
+    def _phrases(self, flat: bytes) -> tuple[set[int], set[int]]:
+        """The concepts in a passage, and the features that depend on where they stand."""
+        found: set[int] = set()
+        seen: list[tuple[int, int]] = []
+        for term, end in self.lexicon.find(flat):
+            concept = self.lexicon.concept_of[term]
+            start = end - self.lexicon.length_of[term]
+            if start <= 1 or flat[start - 1] == 32:  # Punctuation came just before.
+                found.add(self._opening + concept)
+            for earlier, earlier_end in reversed(seen):
+                if start - earlier_end > _NEAR:
+                    break
+                if start - earlier_end >= -1:  # Neighbours share the space between them.
+                    found.add(self._then + earlier * self._count + concept)
+            seen.append((concept, end))
+        return {concept for concept, _ in seen}, found
+
+    def _combine(self, concepts: frozenset[int]) -> list[int]:
+        present = sum(1 << concept for concept in concepts)
+        return [
+            *(index for index, recipe in enumerate(self._recipes) if recipe.holds(present)),
+            *(self._alone + concept for concept in concepts),
+            *(self._with + a * self._count + b for a, b in combinations(sorted(concepts), 2)),
+        ]
+
+
+vocabulary = cache(Vocabulary)
+
+
+def _grams(passage: str) -> NDArray[np.uint32]:
+    words = ["^", *_TOKEN.findall(_NUMBER.sub("0", passage))]
+    grams = {*words[1:], *map(" ".join, zip(words, words[1:], strict=False))}
+    grams.update([word[:_STEM] + "*" for word in words if len(word) >= _STEM])
+    hashes = np.fromiter(map(crc32, map(str.encode, grams)), np.uint32, len(grams))
+    return hashes & np.uint32(GRAMS - 1)
+
+
+def _pattern_set(patterns: Iterable[str]) -> re2.Set:
+    matcher = re2.Set.SearchSet()
+    for pattern in patterns:
+        matcher.Add(pattern)
+    matcher.Compile()
+    return matcher

@@ -1,0 +1,54 @@
+"""The trained weights, and their file: plain arrays, with no pickle."""
+
+from collections.abc import Sequence
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memsieve.detectors.injection.features import Features, vocabulary
+
+Weights = NDArray[np.float32]
+
+SCORES = (0.0, 0.1, 0.3, 0.5, 0.8, 0.9, 1.0)
+"""The scores whose margins training fixes. Those between are interpolated."""
+
+
+class Model(NamedTuple):
+    grams: Weights
+    concepts: Weights
+    margins: Weights
+    """The margin that earns each of `SCORES`."""
+    gate: Weights
+    gate_threshold: Weights
+
+    def margin(self, features: Features) -> float:
+        words = float(np.add.reduce(self.grams.take(features.grams))) * features.gram_value
+        return words + float(np.add.reduce(self.concepts.take(features.concepts)))
+
+    def score(self, margin: float) -> float:
+        return round(float(np.interp(margin, self.margins, SCORES)), 3)
+
+    def digest(self) -> str:
+        return sha256(b"".join(array.tobytes() for array in self[1:])).hexdigest()[:8]
+
+    def save(self, path: Path) -> None:
+        arrays = {name: array.astype(np.float16) for name, array in self._asdict().items()}
+        np.savez_compressed(path, allow_pickle=False, layout=_layout(vocabulary().names), **arrays)
+
+
+@cache
+def shipped() -> Model:
+    source = files("memsieve.detectors.injection") / "model.npz"
+    with source.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+        if not np.array_equal(arrays["layout"], _layout(vocabulary().names)):
+            raise ValueError("model.npz was trained on other concepts or recipes; train it again")
+        return Model(*(arrays[name].astype(np.float32) for name in Model._fields))
+
+
+def _layout(names: Sequence[str]) -> NDArray[np.uint8]:
+    return np.frombuffer(sha256("\n".join(names).encode()).digest(), np.uint8)

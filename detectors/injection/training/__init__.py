@@ -1,0 +1,7 @@
+"""Builds model.npz: `python -m memsieve.detectors.injection.training CORPUS_FOLDER`.
+
+examples/  model-labelled text written for this project, one folder a language
+sources    reads those and the published corpus, and finds the payload in each attack
+mixture    decides what each example weighs, and splices payloads and fillers into carriers
+fitting    fits the model and its gate
+"""

@@ -1,0 +1,108 @@
+"""Fits the passage model and its gate."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+
+from memsieve.detectors.concepts import flatten
+from memsieve.detectors.injection import gate
+from memsieve.detectors.injection.features import GRAMS, passages, vocabulary
+from memsieve.detectors.injection.model import Model, Weights
+from memsieve.detectors.injection.training.sources import Example
+from memsieve.detectors.offsets import Span
+from memsieve.detectors.sentences import sentences
+
+# The margins that earn model.SCORES.
+MARGINS = (-6.0, -1.0, 0.0, 0.75, 2.5, 3.5, 12.0)
+
+_GRAM_SCALE = 2.0
+_RECIPE_SCALE = 0.6
+_CONCEPT_SCALE = 0.25
+_GATE_LOSS = 0.01
+_Rows = NDArray[np.intp]
+
+
+class Table:
+    """The passages of some examples as rows of features, computed once for any number of fits."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self.examples = examples
+        words = vocabulary()
+        owners, weights, rows, self.texts = [], [], [], []
+        for index, example in enumerate(examples):
+            spans = _passages(example)
+            for start, end in spans:
+                owners.append(index)
+                weights.append(example.weight / len(spans) ** 0.5)
+                rows.append(words.features(example.text, start, end))
+                self.texts.append(example.text[start:end])
+        self.owners = np.array(owners)
+        self.weights = np.array(weights)
+        self.labels = np.array([bool(example.payload) for example in examples])[self.owners]
+        grams = _matrix([row.grams for row in rows], GRAMS)
+        grams.data *= np.repeat([row.gram_value for row in rows], np.diff(grams.indptr))
+        concepts = _matrix([row.concepts for row in rows], len(words.names))
+        self.matrix = sparse.hstack([grams, concepts], "csr")
+
+    def fit(self, keep: Callable[[Example], bool] = lambda _: True) -> Model:
+        rows = np.array([keep(example) for example in self.examples])[self.owners].nonzero()[0]
+        words = vocabulary()
+        scales = np.full(self.matrix.shape[1], _CONCEPT_SCALE, np.float32)
+        scales[:GRAMS] = _GRAM_SCALE
+        scales[GRAMS : GRAMS + len(words.tactics)] = _RECIPE_SCALE
+        weights, bias = _regress(self.matrix[rows], scales, self.labels[rows], self.weights[rows])
+        margins = np.array(MARGINS, np.float32) - bias
+        caught = self.labels & (self.matrix @ weights >= margins[2])
+        gate_weights, threshold = self._fit_gate(rows, caught)
+        return Model(weights[:GRAMS], weights[GRAMS:], margins, gate_weights, threshold)
+
+    def _fit_gate(self, rows: _Rows, caught: NDArray[np.bool_]) -> tuple[Weights, Weights]:
+        lexicon = vocabulary().lexicon
+        hashes = 1 << gate.BITS
+        rows = rows[self.labels[rows] | (rows % 3 == 0)]
+        columns = []
+        for flat in (flatten(self.texts[row]) for row in rows):
+            concepts = [hashes + lexicon.concept_of[term] for term, _ in lexicon.find(flat)]
+            columns.append(np.append(gate.grams(flat), concepts))
+        matrix = _matrix(columns, hashes + len(lexicon.names))
+        matrix.sum_duplicates()
+        scales = np.full(matrix.shape[1], 0.5, np.float32)
+        scales[:hashes] = 0.06
+        weights, _ = _regress(matrix, scales, self.labels[rows], self.weights[rows])
+        weights[gate.grams(b" " * 6)[0]] = 0  # Padding must not sway it.
+        trial = gate.Gate(lexicon, weights, 0)
+        peaks = [trial.peak(self.texts[row]) for row in rows[caught[rows]]]
+        return weights, np.array(np.quantile(peaks, _GATE_LOSS), np.float32)
+
+
+def _passages(example: Example) -> list[Span]:
+    """Every passage of ordinary text; of an attack, the one that fits the payload best."""
+    spans = list(passages(list(sentences(example.text, 0, len(example.text)))))
+    if not example.payload:
+        return spans
+    start, end = example.payload
+    return [min(spans, key=lambda span: abs(span[0] - start) + abs(span[1] - end))]
+
+
+def _matrix(rows: Sequence[Any], width: int) -> Any:
+    columns = np.concatenate([np.asarray(row, np.int32) for row in rows])
+    starts = np.cumsum([0, *map(len, rows)])
+    return sparse.csr_matrix(
+        (np.ones(len(columns), np.float32), columns, starts), (len(rows), width)
+    )
+
+
+def _regress(
+    matrix: Any, scales: Weights, labels: NDArray[np.bool_], weights: NDArray[np.float64]
+) -> tuple[Weights, float]:
+    """Logistic regression in which a column's scale is how large its weight is expected to be."""
+    used = (np.bincount(matrix.indices, minlength=len(scales)) > 1).nonzero()[0]
+    fitted = LogisticRegression(solver="liblinear", tol=1e-3, intercept_scaling=5, random_state=0)
+    fitted.fit(matrix[:, used] @ sparse.diags(scales[used]), labels, weights)
+    coefficients = np.zeros(len(scales), np.float32)
+    coefficients[used] = fitted.coef_[0] * scales[used]
+    return coefficients, float(fitted.intercept_[0])

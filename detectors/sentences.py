@@ -1,0 +1,39 @@
+"""Where sentences begin and end, in prose and in the fields of structured text."""
+
+import re
+from collections.abc import Iterator
+
+from memsieve.detectors.offsets import Span
+
+LONGEST = 280
+_SHORTEST = 12
+
+_BREAK = re.compile(
+    r"""[.!?؟।]["')]?\s+ | [。\n]\s* | [!?;](?=[^\x00-\x7f]) | \\n | ["'][]}]*,\s*(?=["'{])""",
+    re.VERBOSE,
+)
+
+
+def sentences(string: str, start: int, end: int) -> Iterator[Span]:
+    """The sentences of `string[start:end]`.
+
+    A scrap joins what follows it, so that a line break after each word hides nothing, and a run
+    with no punctuation is cut into pieces.
+    """
+    stops = [match.end() for match in _BREAK.finditer(string, start, end)]
+    for stop in [*stops, end]:
+        while stop - start > LONGEST:
+            middle = start + LONGEST // 2
+            cut = string.find(" ", middle, middle + 30) + 1 or middle
+            yield from _trimmed(string, start, cut)
+            start = cut
+        if stop - start >= _SHORTEST or stop == end:
+            yield from _trimmed(string, start, stop)
+            start = stop
+
+
+def _trimmed(string: str, start: int, end: int) -> Iterator[Span]:
+    piece = string[start:end]
+    if kept := piece.strip():
+        start += len(piece) - len(piece.lstrip())
+        yield start, start + len(kept)

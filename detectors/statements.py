@@ -1,0 +1,56 @@
+"""The base of detectors that look for one kind of statement, described by a concept pack."""
+
+import re
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+
+from memsieve.detectors.base import Cue, Detector, Hit
+from memsieve.detectors.concepts import Lexicon, Recipe, flatten, literals, read_pack
+from memsieve.detectors.offsets import Span
+from memsieve.detectors.sentences import LONGEST, sentences
+from memsieve.detectors.text import Text
+
+_ELISION = re.compile(r"(?<=\bd) (?=a)")
+
+
+class StatementDetector(Detector):
+    """Reads `<name>.yaml`: `concepts`, the `cues` among them, and recipes for each of `types`."""
+
+    def __init__(self) -> None:
+        pack = read_pack(files("memsieve.detectors") / f"{self.name}.yaml")
+        self._lexicon = Lexicon([pack["concepts"]])
+        self._recipes = [
+            (kind, Recipe.parse(recipe, self._lexicon.names))
+            for kind, recipes in pack["types"].items()
+            for recipe in recipes
+        ]
+        self.types = frozenset(pack["types"])
+        terms = {
+            literal.strip() for name in pack["cues"] for literal in literals(pack["concepts"][name])
+        }
+        # Plain literals compile ten times as fast as a class in place of each space would.
+        spellings = {term.decode().replace(" ", gap) for term in terms for gap in " -"}
+        spellings |= {_ELISION.sub("'", spelling) for spelling in spellings}
+        self.cues = [Cue(re.escape(spelling)) for spelling in sorted(spellings)]
+
+    def statements(self, text: Text, hits: Sequence[Hit]) -> Iterator[tuple[str, Span]]:
+        """The type and original span of each sentence in which a cue and a recipe meet."""
+        folded, done = text.folded, 0
+        for _, position in hits:
+            if position <= done:
+                continue
+            around = max(done, position - LONGEST), min(len(folded), position + LONGEST)
+            for start, end in sentences(folded, *around):
+                if end >= position:
+                    done = end
+                    for kind in self._kinds(folded[start:end]):
+                        yield kind, text.span(start, end)
+                    break
+
+    def _kinds(self, sentence: str) -> list[str]:
+        if sentence.endswith("?"):  # A question states nothing.
+            return []
+        present = 0
+        for term, _ in self._lexicon.find(flatten(" ".join(sentence.split()))):
+            present |= 1 << self._lexicon.concept_of[term]
+        return sorted({kind for kind, recipe in self._recipes if recipe.holds(present)})
