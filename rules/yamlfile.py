@@ -10,10 +10,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from memsieve.rules.errors import ConfigError, remedy
@@ -60,7 +60,14 @@ class Strict(BaseModel):
         return data
 
 
+def as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple) or value is None else [value]
+
+
 M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
+OneOrMore = Annotated[list[T], BeforeValidator(as_list)]
+"""A list, which may be written without brackets when it has one value."""
 
 
 class _Node(NamedTuple):
