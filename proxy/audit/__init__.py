@@ -4,6 +4,7 @@ records       `Decision` and `Outcome`, as the gateway reports them
 log           `AuditLog`, which writes them: the only part on a request's path
 ledger        the database, keys and notices that all other parts work on; `schema`, `settings`
 rows          a record as a row and back, its personal parts sealed with keys from the `vault`
+hashing       the keyed hashes: fingerprints, index terms, signatures, links
 chain         a writer's keyed hash chain; `checkpoints` keep the heads outside the database
 verify        walks the chains and names the first bad row
 index         look-ups and tallies, derived from the log away from the requests

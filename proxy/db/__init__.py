@@ -9,7 +9,7 @@ files      private folders, and files that appear whole or not at all
 
 from pathlib import Path
 
-from memsieve.proxy.db.base import Connection, Database, DatabaseError, Row, Step, marks
+from memsieve.proxy.db.base import Connection, Database, DatabaseError, Row, Step, marks, portions
 from memsieve.proxy.db.batching import GroupCommit, Overloaded
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Step",
     "marks",
     "open_database",
+    "portions",
 ]
 
 

@@ -8,11 +8,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager
 from functools import lru_cache
-from itertools import chain
-from typing import Any, Literal, Protocol, Self
+from itertools import chain, islice
+from typing import Any, Literal, Protocol, Self, TypeVar
 
 from memsieve.rules.errors import UserError
 
+T = TypeVar("T")
 Row = tuple[Any, ...]
 Dialect = Literal["sqlite", "postgresql"]
 
@@ -139,6 +140,13 @@ class Database(ABC):
 def marks(values: Sized) -> str:
     """The placeholders for `IN (...)`. With no values, a list that matches nothing."""
     return ",".join("?" * len(values)) or "NULL"
+
+
+def portions(values: Iterable[T], size: int = 1_000) -> Iterator[list[T]]:
+    """`values` in lists that are short enough for `IN (...)`."""
+    rest = iter(values)
+    while portion := list(islice(rest, size)):
+        yield portion
 
 
 @lru_cache(maxsize=1024)

@@ -1,0 +1,250 @@
+"""Frozen principals, revoked memories and released texts.
+
+The database is the truth. Each process keeps a snapshot, which it brings up to date before it
+answers whenever there has been a notice. Rows name their targets by keyed hashes, so a sanction
+still holds after its subject is erased, though it can no longer be described.
+"""
+
+import threading
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+
+import msgspec
+from msgspec import Struct
+
+from memsieve.proxy.audit.hashing import pack
+from memsieve.proxy.audit.ledger import Ledger
+from memsieve.proxy.audit.notices import current_version, next_version
+from memsieve.proxy.audit.records import Decision
+from memsieve.proxy.audit.vault import Key, Opener
+from memsieve.proxy.db import Step
+
+_STEPS: list[Step] = [
+    [
+        """CREATE TABLE sanctions (number {serial}, act TEXT NOT NULL, kind TEXT NOT NULL,
+        term BIGINT NOT NULL, owners BYTEA NOT NULL, active BIGINT NOT NULL,
+        version BIGINT NOT NULL, key BIGINT NOT NULL, target BYTEA NOT NULL)""",
+        "CREATE INDEX sanctions_version ON sanctions (version)",
+        "CREATE INDEX sanctions_act ON sanctions (act)",
+    ]
+]
+_MOST_NAMES_CACHED = 10_000
+
+
+class Measure(StrEnum):
+    FREEZE = "freeze"
+    REVOKE = "revoke"
+    RELEASE = "release"
+
+
+class Target(Struct, frozen=True, kw_only=True):
+    """A memory to revoke: whatever has this id, and this text wherever these subjects hold it."""
+
+    tenant: str = "default"
+    backend: str = ""
+    id: str | None = None
+    fingerprint: str | None = None
+    subjects: tuple[str, ...] = ()
+
+
+class Sanction(Struct):
+    """The measures of one act, which are lifted together."""
+
+    act: str
+    """The id of the decision that imposed it, which has the reviewer and the reason."""
+    measure: Measure
+    targets: list[Target | str]
+    """Memories, or a principal's name; less what was erased, and never a released text."""
+
+
+_Entry = tuple[int, Sequence[int], tuple[str, ...], Target | str | None]
+"""A term, the terms of its owners, the subjects to seal its description under, and that."""
+_Owners = dict[int, dict[int, frozenset[int]]]
+"""For each term, the owners that each active row names."""
+
+
+class Sanctions:
+    """Questions cost a memory read while nothing has changed. Changes block on the database."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._term = ledger.hashes.term
+        ledger.db.migrate("sanctions", _STEPS)
+        ledger.notices.watch()
+        self._stamp = ledger.notices.stamp
+        self._seen: int | None = None
+        self._version = 0
+        self._updating = threading.Lock()
+        self._frozen: _Owners = {}
+        self._revoked: _Owners = {}
+        self._released: _Owners = {}
+        self._frozen_names: dict[str, bool] = {}
+        self._update()
+
+    @property
+    def version(self) -> int:
+        """Changes with every sanction and every erasure, so a cache can be keyed on it."""
+        if self._stamp[0] != self._seen:
+            self._update()
+        return self._version
+
+    def frozen(self, principal: str) -> bool:
+        if self._stamp[0] != self._seen:
+            self._update()
+        names = self._frozen_names
+        if (answer := names.get(principal)) is None:
+            if len(names) >= _MOST_NAMES_CACHED:
+                names.clear()
+            answer = names[principal] = self._term("frozen", principal) in self._frozen
+        return answer
+
+    def revoked(
+        self,
+        tenant: str,
+        backend: str,
+        id: str | None,
+        fingerprint: str | None,
+        subjects: Iterable[str],
+    ) -> bool:
+        if self._stamp[0] != self._seen:
+            self._update()
+        if not self._revoked:
+            return False
+        if id is not None and self._term("id", tenant, backend, id) in self._revoked:
+            return True
+        if fingerprint is None or not (rows := self._revoked.get(_text_term(fingerprint))):
+            return False
+        # All of them, not any: two users of one agent may each have said the same thing.
+        present = set(self._owners(tenant, backend, subjects))
+        return any(owners <= present for owners in rows.values())
+
+    def released(self, tenant: str, subjects: Iterable[str], text: str) -> bool:
+        """Whether a reviewer passed exactly this text, for these subjects."""
+        if self._stamp[0] != self._seen:
+            self._update()
+        if not self._released or not (rows := self._released.get(self._term("text", text))):
+            return False
+        # A backend may return an item with more or fewer subjects than it was written with.
+        present = set(self._owners(tenant, "", subjects))
+        return any(owners <= present or present <= owners for owners in rows.values())
+
+    def freeze(self, principal: str, act: Decision) -> None:
+        """Like every change, it is committed with its `act`, and `lift(act.id)` undoes it."""
+        entry = self._term("frozen", principal), (), (principal_subject(principal),), principal
+        self._impose(Measure.FREEZE, act, [entry])
+
+    def revoke(self, targets: Iterable[Target], act: Decision) -> None:
+        entries: list[_Entry] = []
+        for t in targets:
+            if t.id is None and t.fingerprint is None:
+                raise ValueError("a target needs an id or a fingerprint")
+            if t.id is not None:
+                entries.append((self._term("id", t.tenant, t.backend, t.id), (), t.subjects, t))
+            if t.fingerprint is not None:
+                owners = self._owners(t.tenant, t.backend, t.subjects)
+                entries.append((_text_term(t.fingerprint), owners, t.subjects, t))
+        self._impose(Measure.REVOKE, act, entries)
+
+    def release(self, subjects: tuple[str, ...], texts: Iterable[str], act: Decision) -> None:
+        """Let these exact texts pass from now on, within the tenant of `act`."""
+        owners = self._owners(act.tenant, "", subjects)
+        entries = [(self._term("text", text), owners, subjects, None) for text in set(texts)]
+        self._impose(Measure.RELEASE, act, entries)
+
+    def lift(self, imposed_by: str, act: Decision) -> bool:
+        """Undo one act. What another act also covers stays. False if nothing was in force."""
+        return self._lift("act = ?", imposed_by, act)
+
+    def unfreeze(self, principal: str, act: Decision) -> bool:
+        return self._lift("term = ?", self._term("frozen", principal), act)
+
+    def in_force(self, measure: Measure) -> list[Sanction]:
+        """Newest first."""
+        opener = Opener(self._ledger.vault)
+        with self._ledger.db.read() as c:
+            rows = c.execute(
+                "SELECT act, key, target FROM sanctions WHERE kind = ? AND active = 1"
+                " ORDER BY act DESC, number",
+                [measure.value],
+            ).fetchall()
+            opener.load(c, {key for _, key, _ in rows})
+        acts: dict[str, dict[Target | str, None]] = {}
+        for act, key, box in rows:
+            targets = acts.setdefault(act, {})
+            if (plain := opener.open(key, box)) and (target := _decode_target(plain)):
+                targets[target] = None
+        return [Sanction(act, measure, list(targets)) for act, targets in acts.items()]
+
+    def _owners(self, tenant: str, backend: str, subjects: Iterable[str]) -> list[int]:
+        # With no subjects, the empty one: an ownerless text stands for nobody else's.
+        return [self._term("holder", tenant, backend, s) for s in [*subjects] or [""]]
+
+    def _impose(self, measure: Measure, act: Decision, entries: Sequence[_Entry]) -> None:
+        vault = self._ledger.vault
+        keys: dict[tuple[str, tuple[str, ...]], Key] = {}
+        rows = []
+        for term, owners, subjects, target in entries:
+            circle = target.tenant if isinstance(target, Target) else act.tenant, subjects
+            if (key := keys.get(circle)) is None:
+                key = keys[circle] = vault.new_key(*circle, lasting=True)
+            rows.append((act.id, measure.value, term, pack(owners), key.id, key.seal(pack(target))))
+        with self._ledger.db.write() as c:
+            version = next_version(c)
+            vault.store(c, keys.values())
+            c.insert(
+                "sanctions (act, kind, term, owners, key, target, active, version)",
+                [(*row, 1, version) for row in rows],
+            )
+            self._ledger.append(c, [act])
+        self._publish()
+
+    def _lift(self, condition: str, value: object, act: Decision) -> bool:
+        with self._ledger.db.write() as c:
+            lifted = c.execute(
+                f"UPDATE sanctions SET active = 0, version = ? WHERE active = 1 AND {condition}",
+                [next_version(c), value],
+            ).rowcount
+            if lifted:
+                self._ledger.append(c, [act])
+        self._publish()
+        return bool(lifted)
+
+    def _publish(self) -> None:
+        self._ledger.notices.announce()
+        self._ledger.checkpoints.advance()
+
+    def _update(self) -> None:
+        snapshot = {"freeze": self._frozen, "revoke": self._revoked, "release": self._released}
+        with self._updating:
+            # Taken first, so that a notice given during the read is not mistaken for an old one.
+            stamp = self._stamp[0]
+            with self._ledger.db.read() as c:
+                version = current_version(c)
+                rows = c.execute(
+                    "SELECT number, kind, term, owners, active FROM sanctions WHERE version > ?",
+                    [self._version],
+                ).fetchall()
+            for number, kind, term, owners, active in rows:
+                # Replaced, never changed in place: another thread may be reading it.
+                others = {n: o for n, o in snapshot[kind].get(term, {}).items() if n != number}
+                if active:
+                    others[number] = frozenset(msgspec.msgpack.decode(owners))
+                if others:
+                    snapshot[kind][term] = others
+                else:
+                    snapshot[kind].pop(term, None)
+            self._frozen_names = {}
+            self._version, self._seen = version, stamp
+
+
+_decode_target = msgspec.msgpack.Decoder(Target | str | None).decode
+
+
+def _text_term(fingerprint: str) -> int:
+    """A fingerprint is a keyed hash already."""
+    return int(fingerprint[:15], 16)
+
+
+def principal_subject(name: str) -> str:
+    """Stands for a principal in the vault, in case it is named after someone who is erased."""
+    return f"\0principal:{name}"
