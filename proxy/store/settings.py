@@ -45,7 +45,7 @@ class SqlSettings(Strict):
     max_result_mb: PositiveFloat = 4
     max_copy_rows: PositiveInt = 100_000
     max_copy_mb: PositiveFloat = 64
-    cache_mb: PositiveFloat = 96
+    cache_mb: PositiveFloat = 48
     workers: PositiveInt = 2
 
 
@@ -56,7 +56,7 @@ class EmbeddingSettings(Strict):
     """The base URL of an OpenAI-compatible API, such as https://api.openai.com/v1."""
     key_env: str | None = None
     timeout_seconds: PositiveFloat = 5
-    min_similarity: float = Field(0.25, ge=-1, le=1)
+    min_similarity: float = Field(0.25, ge=0, le=1)
     """A memory less similar to the query than this is found only by its words."""
 
     @model_validator(mode="after")
@@ -88,7 +88,7 @@ class StoreSettings(Strict):
     """Distinct agents whose same claim enters a shared scope unreviewed. None: always review."""
     resident_tokens: PositiveInt = 2000
     near_duplicate_threshold: Share | None = None
-    index_cache_mb: PositiveFloat = 192
+    index_cache_mb: PositiveFloat = 160
     embeddings: EmbeddingSettings | None = None
     sql: SqlSettings = SqlSettings()
     maintenance: MaintenanceSettings = MaintenanceSettings()

@@ -1,0 +1,72 @@
+"""The routes that only memsieve itself may call, for an operator."""
+
+import asyncio
+
+from memsieve.proxy.exchange import Refusal
+from memsieve.proxy.store import api
+from memsieve.proxy.store.access import as_memory
+from memsieve.proxy.store.call import Call
+from memsieve.proxy.store.edit import IN_SCOPE, Edit
+from memsieve.proxy.store.ledger import Head, Tampered
+from memsieve.proxy.store.reader import Reader
+from memsieve.proxy.store.rows import Row
+from memsieve.proxy.store.schema import SUBJECT_TABLES
+from memsieve.proxy.store.views import ANY_STATE
+
+_SUBJECTS_PER_PAGE = 1000
+
+
+async def erase(call: Call, _: None) -> api.Erased:
+    """Answers only once the subject is gone from the raw files. Safe to repeat."""
+    request, tenant, subject = call.request, call.tenant, call.target
+
+    def work(edit: Edit) -> dict[str, int]:
+        # The head stays, nameless, so that putting the erased rows back shows.
+        edit.start_over(Head(), named=False)
+        return {
+            table.removeprefix("store_"): edit.c.execute(
+                f"DELETE FROM {table} WHERE {IN_SCOPE}", edit.scope
+            ).rowcount
+            for table in SUBJECT_TABLES
+        }
+
+    removed = await tenant.write(request.principal.write, subject, work, request.reviewer)
+    tenant.uncache(subject)
+    call.services.sql.drop_copies()
+    call.services.housekeeping.forget(tenant, subject)
+    await asyncio.to_thread(tenant.db.scrub, *SUBJECT_TABLES, "store_scopes")
+    beyond_reach = ["PostgreSQL's write-ahead log, planner statistics and replicas"]
+    return api.Erased(
+        removed=removed, not_removed=beyond_reach if tenant.db.dialect == "postgresql" else []
+    )
+
+
+async def sweep(call: Call, asked: api.Sweep) -> api.Page:
+    """Every memory of the tenant, archived and superseded ones too. A page may be short."""
+    try:
+        subject, _, after = bytes.fromhex(asked.cursor).decode().partition("\n")
+        bytes.fromhex(after)
+    except ValueError:
+        raise Refusal(400, "invalid_request", "cursor is not one that a page gave") from None
+
+    def work(reader: Reader) -> tuple[list[Row], str | None]:
+        rows: list[Row] = []
+        later = reader.ledger.subjects(reader.c, "", subject, _SUBJECTS_PER_PAGE)
+        for one in [subject, *later] if after else later:
+            if one not in call.request.principal.read:
+                continue
+            try:
+                view = reader.view(one)
+            except Tampered:  # reported, and withheld from every reader
+                continue
+            everything = view.index.select(states=ANY_STATE)
+            positions = view.index.in_order(everything, after if one == subject else "")
+            room = asked.limit - len(rows)
+            rows += view.rows(positions[:room])
+            if len(positions) >= room:
+                return rows, f"{one}\n{view.index.id_at(positions[room - 1])}"
+        return rows, later[-1] if len(later) == _SUBJECTS_PER_PAGE else None
+
+    rows, cursor = await call.read(work)
+    results = [as_memory(row, api.Memory) for row in rows]
+    return api.Page(results=results, next=cursor and cursor.encode().hex())

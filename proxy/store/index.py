@@ -1,0 +1,144 @@
+"""A scope's search index: a few flat arrays, scanned whole.
+
+Scanning 20,000 term hashes takes microseconds, so there are no postings to build, store or keep in
+step; loading a scope is one range read. Nothing of another scope enters a score or a timing.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memsieve.proxy.store import embeddings
+from memsieve.proxy.store.rows import FOREVER, Entry
+from memsieve.proxy.store.terms import TERM
+
+Mask = NDArray[np.bool_]
+Positions = NDArray[np.intp]
+
+SHORT_MARK = 2**64 - 1
+_REPLACED = 0
+_STATES = {"deleted": 1, "archived": 2, "active": 3}
+_PARTITIONS = {"facts": 1, "reflections": 2, "rules": 4}
+_SMALL_BLOCK = 1024
+
+
+class Postings(NamedTuple):
+    """For each pair of a memory and a query term that it holds: which, which, and how often."""
+
+    memories: Positions
+    terms: Positions
+    counts: NDArray[np.intp]
+
+
+class Index(NamedTuple):
+    """Immutable, so threads share it without locks. A position is a place in its arrays."""
+
+    ids: NDArray[np.uint64]
+    """Each id as two numbers: its time, and its random part."""
+    marks: NDArray[np.uint64]
+    states: NDArray[np.uint8]
+    partitions: NDArray[np.uint8]
+    keys: NDArray[np.int64]
+    valid_from: NDArray[np.int64]
+    valid_to: NDArray[np.int64]
+    lengths: NDArray[np.int32]
+    terms: NDArray[np.uint32]
+    vectors: tuple[embeddings.Matrix, ...] = ()
+    """In blocks, so that a write to a large scope does not copy them all."""
+
+    @classmethod
+    def build(
+        cls, entries: Sequence[Entry], marks: Iterable[int], terms: Sequence[bytes]
+    ) -> "Index":
+        columns: list[Any] = [*zip(*entries, strict=True)] or [()] * 7
+        ids, _, states, partitions, keys, valid_from, valid_to = columns
+        if any(len(packed) % TERM.itemsize for packed in terms):
+            raise ValueError("damaged terms")
+        return cls(
+            _numbers(ids),
+            np.array([mark & SHORT_MARK for mark in marks], np.uint64),
+            np.array([_STATES[state] for state in states], np.uint8),
+            np.array([_PARTITIONS[partition] for partition in partitions], np.uint8),
+            np.array(
+                [hash(k) if k[1] else 0 for k in zip(partitions, keys, strict=True)], np.int64
+            ),
+            np.array(valid_from, np.int64),
+            np.array([FOREVER if end is None else end for end in valid_to], np.int64),
+            np.array([*map(len, terms)], np.int32) // TERM.itemsize,
+            np.frombuffer(b"".join(terms), TERM),
+        )
+
+    def with_vectors(self, vectors: Sequence[bytes | None], like: bytes | None) -> "Index":
+        return self._replace(vectors=(embeddings.unpack(vectors, like),)) if like else self
+
+    def updated(self, changes: "Index") -> "Index":
+        states = np.where(np.isin(self.ids[:, 1], changes.ids[:, 1]), _REPLACED, self.states)
+        old = self._replace(states=states.astype(np.uint8))
+        columns: list[Any] = [
+            np.concatenate(two) for two in zip(old[:-1], changes[:-1], strict=True)
+        ]
+        blocks = self.vectors + changes.vectors
+        if len(blocks) > 1 and len(blocks[-2]) < _SMALL_BLOCK:
+            blocks = (*blocks[:-2], np.concatenate(blocks[-2:]))
+        return Index._make([*columns, blocks])
+
+    @property
+    def nbytes(self) -> int:
+        return 2048 + sum(array.nbytes for array in (*self[:-1], *self.vectors))
+
+    @property
+    def digest(self) -> int:
+        return int(self.marks.sum(where=self.states != _REPLACED))
+
+    @property
+    def is_mostly_replaced(self) -> bool:
+        return int((self.states == _REPLACED).sum()) > 100 + len(self.states) // 2
+
+    def select(
+        self, partitions: Collection[str] = _PARTITIONS, states: Collection[str] = ("active",)
+    ) -> Mask:
+        mask: Mask = (self.partitions & sum(_PARTITIONS[name] for name in set(partitions))) != 0
+        return mask & np.logical_or.reduce([self.states == _STATES[state] for state in states])
+
+    def holding(self, partitions: Collection[str], at: int) -> Mask:
+        return self.select(partitions) & (self.valid_from <= at) & (at < self.valid_to)
+
+    def id_at(self, position: int) -> str:
+        time, random = self.ids[position].tolist()
+        return f"{time:016x}{random:016x}"
+
+    def position(self, memory_id: str) -> int | None:
+        found = np.flatnonzero((self.ids == _numbers([memory_id])).all(axis=1) & (self.states > 0))
+        return int(found[0]) if len(found) else None
+
+    def after(self, memory_id: str) -> Mask:
+        ((time, random),) = _numbers([memory_id.ljust(32, "0")[:32]])
+        times, randoms = self.ids.T
+        later: Mask = (times > time) | ((times == time) & (randoms > random))
+        return later
+
+    def in_order(self, mask: Mask, after: str = "") -> list[int]:
+        """The positions in `mask` whose ids come after one, oldest first."""
+        times, randoms = self.ids.T
+        positions = np.flatnonzero(mask & self.after(after))
+        ordered: list[int] = positions[np.lexsort((randoms[positions], times[positions]))].tolist()
+        return ordered
+
+    def postings(self, query: NDArray[np.uint32], mask: Mask) -> Postings:
+        """`query` is sorted, without repeats."""
+        hits = np.flatnonzero(np.isin(self.terms, query))
+        memories = np.searchsorted(np.cumsum(self.lengths), hits, side="right")
+        pairs = memories * len(query) + np.searchsorted(query, self.terms[hits])
+        pairs, counts = np.unique(pairs[mask[memories]], return_counts=True)
+        return Postings(*np.divmod(pairs, len(query) or 1), counts)
+
+    def cosines(self, vector: bytes) -> NDArray[np.float32]:
+        (query,) = embeddings.unpack([vector], vector)
+        return np.concatenate([block @ query for block in self.vectors])
+
+
+def _numbers(ids: Sequence[str]) -> NDArray[np.uint64]:
+    packed = np.frombuffer(bytes.fromhex("".join(ids)), ">u8")
+    return packed.reshape(len(ids), 2).astype(np.uint64)
