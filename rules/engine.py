@@ -104,8 +104,8 @@ class Engine:
 
     def _context_matches(self, rule: Rule, context: Context, item: Item) -> Iterator[Match]:
         observed = rule.mode is Mode.OBSERVE
-        if not rule.names_fields:
-            if rule.applies(context, ""):
+        if not (rule.names_fields and item.fields):
+            if rule.action is not Action.REDACT and rule.applies(context, ""):
                 yield Match(rule.id, rule.action, observed)
             return
         for index, field in enumerate(item.fields):

@@ -6,7 +6,7 @@ numbers, and recurse without limit.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -98,7 +98,8 @@ class Document:
             node = node.children[step]
             if isinstance(node.value, dict) and isinstance(node.value.get("id"), str):
                 owner = f"{section.removesuffix('s')} {node.value['id']}: "
-        return ConfigError(f"{self.name}:{node.line}: {owner}{message}")
+        line = f":{node.line}" if node.line else ""
+        return ConfigError(f"{self.name}{line}: {owner}{message}")
 
     def _steps(self, location: Location) -> Iterator[tuple[str, str | int]]:
         """The steps that exist in the file, each with the last key so far.
@@ -134,6 +135,18 @@ class Document:
 
 def load(source: Path | Traversable, model: type[M]) -> M:
     return read(source).validate(model)
+
+
+def validate(data: Mapping[str, object], model: type[M], name: str) -> M:
+    """`load` for values that come from no file, such as command-line flags."""
+    return Document(name, _unplaced(dict(data))).validate(model)
+
+
+def _unplaced(value: object) -> _Node:
+    pairs: Iterable[tuple[Any, object]] = ()
+    if isinstance(value, dict | list):
+        pairs = value.items() if isinstance(value, dict) else enumerate(value)
+    return _Node(value, 0, {key: _unplaced(child) for key, child in pairs})
 
 
 def read(source: Path | Traversable) -> Document:
@@ -179,7 +192,7 @@ class _Builder:
         return root
 
     def _error(self, event: Any, message: str) -> ConfigError:
-        return ConfigError(f"{self._name}:{event.start_mark.line + 1}: {message}")
+        return ConfigError(f"{self._name}:{_line(event)}: {message}")
 
     def _node(self, event: Any, depth: int) -> _Node:
         if isinstance(event, yaml.AliasEvent):
@@ -191,7 +204,7 @@ class _Builder:
         if event.tag:
             raise self._error(event, f"unexpected tag {event.tag}; put the text in quotes")
         self._check_depth(event, depth)
-        line = event.start_mark.line + 1
+        line = _line(event)
         if isinstance(event, yaml.ScalarEvent):
             node = _Node(event.value if event.style else _scalar(event.value), line, {})
         else:
@@ -231,13 +244,17 @@ class _Builder:
             if key in children:
                 first = children[key].line
                 raise self._error(event, f'"{key}" is already set on line {first}; keep one')
-            children[key] = node._replace(line=event.start_mark.line + 1)
+            children[key] = node._replace(line=_line(event))
             if key == "<<":
                 if not isinstance(node.value, dict):
                     raise self._error(event, "<< merges one mapping; write <<: *name")
                 merged = dict(node.children)
         children.pop("<<", None)
         return merged | children
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
 
 
 def _scalar(text: str) -> object:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 from time import thread_time
+from unicodedata import normalize
 
 import re2
 
@@ -48,7 +49,7 @@ class Pattern:
         """Raises ValueError, with the remedy, for a pattern that cannot work."""
         try:
             re2.compile(source, _OPTIONS)
-            tokens = [(kind, _cleaned(kind, token)) for kind, token in _tokens(source)]
+            tokens = [(kind, _cleaned(kind, token)) for kind, token in _tokens(normalize("NFC", source))]
             self._regex = re2.compile("".join(token for _, token in tokens), _OPTIONS)
         except re2.error as error:
             raise ValueError(
@@ -78,6 +79,8 @@ def _tokens(source: str) -> Iterator[tuple[str, str]]:
     """The kind and text of each token of a valid pattern. A literal comes as its character."""
     for match in _TOKEN.finditer(source):
         kind, token = str(match.lastgroup), match[0]
+        if token == r"\C":
+            raise ValueError(r"\C can split a character in two; use . for any character")
         if kind == "quoted":
             yield from (("literal", character) for character in token[2:].removesuffix(r"\E"))
         elif kind == "code":
