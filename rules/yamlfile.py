@@ -97,7 +97,7 @@ class Document:
         for section, step in self._steps(location):
             node = node.children[step]
             if isinstance(node.value, dict) and isinstance(node.value.get("id"), str):
-                owner = f"{section.removesuffix('s')} {node.value['id']}: "
+                owner = f"{re.sub('ies$', 'y', section).removesuffix('s')} {node.value['id']}: "
         line = f":{node.line}" if node.line else ""
         return ConfigError(f"{self.name}{line}: {owner}{message}")
 
@@ -125,6 +125,8 @@ class Document:
         elif kind in ("enum", "literal_error"):
             wrong, choices = str(error["input"])[:60], re.findall("'(.*?)'", context["expected"])
             message = f'unknown {key} "{wrong}"; {remedy(wrong, choices or [context["expected"]])}'
+        elif kind == "too_short" and context["min_length"] > 1:
+            message = f"{key} needs at least {context['min_length']} entries; add more"
         elif kind == "value_error":
             message = f"{key}: {context['error']}" if location else str(context["error"])
         else:

@@ -49,7 +49,9 @@ class Pattern:
         """Raises ValueError, with the remedy, for a pattern that cannot work."""
         try:
             re2.compile(source, _OPTIONS)
-            tokens = [(kind, _cleaned(kind, token)) for kind, token in _tokens(normalize("NFC", source))]
+            tokens = [
+                (kind, _cleaned(kind, token)) for kind, token in _tokens(normalize("NFC", source))
+            ]
             self._regex = re2.compile("".join(token for _, token in tokens), _OPTIONS)
         except re2.error as error:
             raise ValueError(
