@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from memsieve.detectors.text import Text
 
+PLACEHOLDER = r"\[[A-Z_]{2,40}(?::[0-9a-f]{8})?\]"
+"""What redaction leaves behind, [EMAIL] or [EMAIL:1a2b3c4d]. It must never be a finding itself."""
+
 
 class Finding(NamedTuple):
     """Something a detector saw. Offsets count characters of the original string."""

@@ -10,14 +10,13 @@ from urllib.parse import unquote
 
 class Encoding(NamedTuple):
     cue: str
-    """For Hyperscan, on folded text. It ends within `REACH` of where `pattern` starts."""
+    """For Hyperscan, on folded text. It ends within `reach` of where `pattern` starts."""
     pattern: re.Pattern[str]
     """One encoded piece, in clean text."""
     read: Callable[[str], str | None]
     """The piece in plain writing, or None if it only looked encoded."""
+    reach: int = 32
 
-
-REACH = 48
 
 _UNREADABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffd]")
 _SAMPLE = 4096
@@ -91,7 +90,8 @@ ENCODINGS = (
         _read_backslashed,
     ),
     Encoding(
-        r"\b(?:0x)?[0-9a-f]{20}|\b(?:[0-9a-f]{2}[ :]){9}|(?:0x[0-9a-f]{2},? ){4}",
+        r"\b(?:0x)?(?:[2-7][0-9a-f]|[cde][0-9a-f][89ab][0-9a-f])[0-9a-f]{14}"
+        r"|(?:[2-7][0-9a-f][ :]){4}|e[3-9] [89ab][0-9a-f] [89ab]|(?:0x[0-9a-f]{2},? ){4}",
         re.compile(r"(?<![0-9A-Za-z])(?:(?:0[xX])?[0-9A-Fa-f]{2}(?:, ?|[ :])?){9,}(?<![ :,])"),
         _read_hex,
     ),
@@ -102,6 +102,7 @@ ENCODINGS = (
             rf"(?:[{_BASE64}]{{60,76}}\r?\n(?=[{_BASE64}]+=*(?:[\r\n]|$)))*[{_BASE64}]{{2,}}={{0,2}}"
         ),
         _read_base64,
+        reach=16,
     ),
     # After a word of four letters has shown the style, shorter words in it are read too.
     Encoding(

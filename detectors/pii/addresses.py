@@ -8,7 +8,7 @@ from memsieve.detectors.offsets import Span, matches_near
 from memsieve.detectors.pii.presidio import recognizes
 from memsieve.detectors.text import Text
 
-EMAIL_CUE = r"@[^\s@]{1,63}\.\S|[\[({]at[\])}]"
+EMAIL_CUE = r"\S@|[\[({]at[\])}]"
 IPV6_CUE = r"\b[0-9a-f]{4}:[0-9a-f]{0,4}:"
 
 # Letters of the scripts that put spaces between words: Chinese beside an address is no part of it.
@@ -19,7 +19,7 @@ _LOCAL_REVERSED = re.compile(rf"[{_LETTER}_+-][{_LETTER}_.+%'-]{{0,127}}")
 _PART = rf"[{_LETTER}][{_LETTER}-]{{0,62}}"
 _DOMAIN = re.compile(rf"{_PART}(?:(?:\.|{_DOT.pattern}){_PART}){{1,8}}")
 # In "scheme://user:password@host" and "ssh root@host" the @ joins a login to a machine.
-_LOGIN = re.compile(r"(?://(?:[^\s/@:]*:[^\s/@]*)?|\b(?:ssh|scp|sftp) (?:-\w+ (?:\S+ )?)*)$")
+_LOGIN = re.compile(r"(?://(?:[^\s/@:]*:[^\s/]*)?|\b(?:ssh|scp|sftp) (?:-\w+ (?:\S+ )?)*)$")
 _IPV6 = re.compile(r"(?<![\w:])[0-9A-Fa-f]{1,4}(?::[0-9A-Fa-f]{0,4}){2,7}(?![\w:])")
 
 is_email = recognizes("Email")
@@ -28,10 +28,10 @@ is_email = recognizes("Email")
 def find_emails(text: Text, ends: Iterable[int]) -> Iterator[Span]:
     clean = text.clean
     done = 0
-    for at in matches_near(_AT, clean, ends, 72):
-        local = _LOCAL_REVERSED.match(clean[max(at.start() - 128, done) : at.start()][::-1])
+    for at in matches_near(_AT, clean, ends, 5):
+        first, done = max(at.start() - 128, done), at.end()
         domain = _DOMAIN.match(clean, at.end())
-        done = at.end()
+        local = domain and _LOCAL_REVERSED.match(clean[first : at.start()][::-1])
         if not (local and domain):
             continue
         name = local[0][::-1].rpartition("..")[2].lstrip(".'%-")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from memsieve.detectors.base import PLACEHOLDER
 from memsieve.detectors.text import Text, fold
 from memsieve.detectors.wordlists import read_wordlists
 
@@ -28,7 +29,7 @@ _FIRST_UNSPACED = "\u0e00"
 # A label does not reach past the end of a sentence ("no." ends none), another number, or a
 # redaction: the placeholder [PHONE] is no label for the number after it.
 _UP_TO_BARRIER = re.compile(
-    r"(?s).*(?:[^\W\d_]{5}[.!]\s|。|\d{5}|\*\*\*|\[[a-z_]+(?::\w+)?\](?![:=]))"
+    rf"(?s).*(?:[^\W\d_]{{5}}[.!]\s|。|\d{{5}}|\*\*\*|{PLACEHOLDER.lower()}(?![:=]))"
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _CAMEL_KEY = re.compile(r"""[a-z][A-Z][A-Za-z]*["']?\s?[:=>]""")

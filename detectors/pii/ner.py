@@ -8,7 +8,7 @@ import spacy
 from presidio_analyzer.nlp_engine import NerModelConfiguration, SpacyNlpEngine
 from presidio_analyzer.predefined_recognizers import SpacyRecognizer
 
-from memsieve.detectors.base import Cue, Detector, Finding, Hit
+from memsieve.detectors.base import PLACEHOLDER, Cue, Detector, Finding, Hit
 from memsieve.detectors.text import Text
 
 _TYPES = {"PERSON": "person", "LOCATION": "location"}
@@ -19,7 +19,7 @@ _ENTITIES = dict.fromkeys(("PERSON", "PER", "persName", "PS"), "PERSON") | dict.
 
 # spaCy needs about 10 kB of memory a character. A piece ends with a line or a word if it can.
 _PIECE = re.compile(r"(?s).{1,5000}\Z|.{2500,5000}\n|.{2500,5000}\s|.{5000}")
-_PLACEHOLDER = re.compile(r"\[[A-Z_]+(?::\w+)?\]|\*{3,}")
+_PLACEHOLDER = re.compile(rf"{PLACEHOLDER}|\*{{3,}}")
 
 # The models tag a town but seldom the street and number, which are what locates a person.
 _STREET = re.compile(

@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from memsieve.detectors.base import PLACEHOLDER
 from memsieve.detectors.offsets import matches_near
 from memsieve.detectors.pii.formats import compact, find_formats, is_card
 from memsieve.detectors.pii.labels import OTHER, Label, Surroundings, is_known_word
 from memsieve.detectors.text import Text
 
-# Five digits in any grouping, or a word of letters and digits.
+# Five digits in any grouping, or a word of letters and digits that is no part of a base64 blob.
 CUE = (
-    r"\d(?:[ ./()-]{0,3}\d){4}(?:\D|$)"
-    r"|(?:[a-z]-?\d|\d[a-z])[a-z0-9]{3,}\b|[a-z0-9]{3}[a-z]\d[a-z0-9]{0,2}\b|\d-[a-z]{2}\d"
+    r"\d(?:[ ./()-]{0,3}\d){4}(?:\D|$)|\d-[a-z]{2}\d"
+    r"|(?:(?:[a-z]-?\d|\d[a-z])[a-z0-9]{3,}|[a-z0-9]{3}[a-z]\d[a-z0-9]{0,2})(?:[^a-z0-9+/]|$)"
 )
 
 _BESIDE = 0.85
 _NEAR = 0.6
-_REACH = 72
+_REACH = 64
 _LONGEST = 42
 
 # \b and \w would see no edge between a number and the Chinese around it.
@@ -41,7 +42,7 @@ _DATE = (
 _NEXT_FIELD = re.compile(rf" (?:{_DATE})(?![^ ])|(?<=\d{{7}})[ /](?=\d)|(?<=-\d{{4}})[ /]")
 _ORDINARY = re.compile(
     rf"(?:{_DATE})(?: \d\d?)?|(?:1[5-9]|20)\d\d ?[/-] ?(?:1[5-9]|20)?\d\d"  # Dates, years.
-    r"|\d\d?\.\d+|\d+\.\d\d?|v?\d{1,3}(?:\.\d{1,2}){2}"  # Decimals, versions.
+    r"|\d\d?\.\d+Z?|\+\d{1,3}\.\d{1,7}|\d+\.\d\d?|v?\d{1,3}(?:\.\d{1,2}){2}"  # Decimals, versions.
     r"|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-f]{32,}|[\w/]{64,}"
     r"|[A-Z]?[a-z]+\d{1,3}[a-z]*|\d{1,3}[a-z]+"  # "python3", "100times".
 )
@@ -51,6 +52,7 @@ _DOUBTFUL = re.compile(
     r"|(?:(?:19|20)\d\d[ /-]?)+|.*[a-z]{2}.*|\d\d?(?: \d\d?)* \d(?: \d\d?)*"
 )
 _PHONE = re.compile(r"[+\d ./()-]+(?:x\d{1,5})?")
+_PSEUDONYM = re.compile(f"{PLACEHOLDER}$")
 _IBAN = re.compile(r"[A-Z]{2}\d\d\w{11}")
 _NOT_DIGIT = re.compile(r"\D")
 
@@ -67,9 +69,12 @@ def find_numbers(text: Text, ends: Iterable[int]) -> Iterator[Number]:
     clean = text.clean
     surroundings = Surroundings(text)
     listed: tuple[Label, int] | None = None  # The last labelled number's label and end.
-    for run in matches_near(_RUN, clean, ends, _REACH):
+    # The cue takes in the character after the run.
+    for run in matches_near(_RUN, clean, (end - 1 for end in ends), _REACH):
         start, end = run.span()
         if end - start < 5 or _ORDINARY.fullmatch(run[0]):
+            continue
+        if clean[end : end + 1] == "]" and _PSEUDONYM.search(clean, max(start - 42, 0), end + 1):
             continue
         if listed and _LIST_JOINT.fullmatch(text.folded, listed[1], start):
             first, label = start, surroundings.column(start) or listed[0]._replace(beside=False)

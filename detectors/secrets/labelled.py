@@ -1,6 +1,7 @@
 """Values introduced by a word such as "password" or "token", or by their key."""
 
 import re
+import string
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -29,6 +30,8 @@ LABELS = [
 _LABEL_WORDS = tuple(label.word for label in LABELS)
 _DESCRIPTIONS = frozenset(_LISTS["description"])
 _GRAMMAR = frozenset(_LISTS["grammar"])
+_SUBJECTS = frozenset(_LISTS["subject"])
+_LETTERS = frozenset(string.ascii_lowercase)
 _PUBLIC = tuple(_LISTS["public"])
 
 _LONGEST_KEY_NAME = 64
@@ -45,7 +48,10 @@ _ASSIGNED = re.compile(
 )
 _STATED = re.compile(rf"(?: ?(?:{_COPULA})|'s)(?: ?:)? ?")
 _FOLLOWING = re.compile(rf"[ \t]{{1,4}}|(?<=[{_UNSPACED}])")
-_LATER = re.compile(rf"(?:[^\n.!?。,;:=\[*]|\.(?=\w)){{1,48}}?(?:(?:{_COPULA})(?: ?:)?|:(?= )) ?")
+_LATER = re.compile(
+    rf"(?![a-z_-])(?P<between>(?:[^\n.!?。,;:=\[*]|\.(?=\w)){{1,48}}?)"
+    rf"(?:(?:{_COPULA})(?: ?:)?|:(?= )) ?"
+)
 
 _QUOTED = re.compile(
     r"""\\"(.{1,256}?)\\"|"((?:[^"\\\n]|\\.){1,256})"|'([^'\n]{1,256})'|`([^`\n]{1,256})`|[「『](.{1,256}?)[」』]"""
@@ -55,12 +61,12 @@ _BARE = re.compile(
     rf"""(?:(?![&;,][A-Za-z_ ]{{2,24}}=|</|\\[nr"]|["'][,;)}}\]])[^\s{_UNSPACED}]){{1,256}}"""
 )
 _KEY = re.compile(
-    r"(?:(?:Bearer|Token|Basic) )?([A-Za-z0-9+/_~-][A-Za-z0-9+/_.~:|-]{6,}[A-Za-z0-9+/_~-]={0,2})(?![(\[\w=])",
+    r"(?:(?:Bearer|Token|Basic) )?([A-Za-z0-9+/_~-][A-Za-z0-9+/_.~:|%-]{6,}[A-Za-z0-9+/_~-]={0,2})(?![(\[\w=])",
     re.ASCII,
 )
-_CODE = re.compile(r"(?:[0-9]{3}[ -][0-9]{3}|[0-9]{4,8})(?![0-9A-Za-z]|[.,/:-][0-9])")
+_CODE = re.compile(r"(?:[0-9]{3}[ -][0-9]{3}|[0-9]{3,8})(?![0-9A-Za-z]|[.,/:-][0-9])")
 _PHRASE = re.compile(r"[a-z]{2,12}(?: [a-z]{2,12}){3,23}(?= *(?:[.\n]|$))")
-_CLAUSE_END = re.compile(r"""[!"']* *(?:[.,;。\r\n&)}]|$)| (?:and|but|for|on) """)
+_CLAUSE_END = re.compile(r"""[!"']* *(?:[.,;。\r\n&)}<]|$)| (?:and|but|for|on) """)
 _PARTICIPLE = re.compile(r".{3,}(?:ed|ing|ly|ble)")
 _UUID_OR_HASH = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|0x[0-9a-fA-F]{40}")
 
@@ -68,19 +74,19 @@ _UUID_OR_HASH = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|0x[0-9a
 def find_after(text: Text, label: Label, end: int) -> Span | None:
     """The secret that the label ending at `end` introduces, in `text.clean`."""
     start = end - len(label.word)
+    if text.folded[end : end + 1] in _LETTERS and label.word.isascii():  # "secretary", "tokenizer"
+        return None
     if not _stands_alone(text.clean, text.folded, label, start):
         return None
-    for joint in (_ASSIGNED, _STATED, _FOLLOWING, _LATER):
-        if joint is _LATER and (
-            label.kind == "weak password"
-            or text.folded[end : end + 1].isascii()
-            and text.folded[end : end + 1] != " "
-        ):
-            break
-        if (match := joint.match(text.folded, end)) and (
-            span := _value(text.clean, label, match.end(), joint)
-        ):
+    for joint in (_ASSIGNED, _STATED, _FOLLOWING):
+        match = joint.match(text.folded, end)
+        if match and (span := _value(text.clean, label, match.end(), joint)):
             return span
+    if label.kind.startswith("weak") and label.word != "token":
+        return None
+    later = _LATER.match(text.folded, end)
+    if later and _SUBJECTS.isdisjoint(later["between"].split()[-1:]):
+        return _value(text.clean, label, later.end(), _LATER)
     return None
 
 
@@ -99,7 +105,7 @@ def find_under_key(text: Text) -> Iterator[tuple[Label, Span]]:
             continue
         if not _stands_alone(name, folded, label, len(folded) - len(label.word)):
             continue
-        if label.kind == "password":
+        if label.kind == "password" or (label.kind == "key" and " " not in value):
             if fold(value) not in _DESCRIPTIONS - {"password", "secret"}:
                 yield label, (start, start + len(value))
         elif span := _value(text.clean, label, start, _ASSIGNED):
@@ -127,9 +133,13 @@ def _value(clean: str, label: Label, start: int, joint: re.Pattern[str]) -> Span
         start = quoted.start(quoted.lastindex or 0)
     if label.kind == "code":
         code = _CODE.match(clean, start)
-        return code.span() if code else None
+        # With three digits, a pin is more likely one of a chip's.
+        return code.span() if code and (len(code[0]) > 3 or label.word != "pin") else None
     if label.type == "api_key":
-        return _key(clean, label, start, direct=joint in (_ASSIGNED, _STATED))
+        key = _key(clean, label, start, direct=joint in (_ASSIGNED, _STATED))
+        # What is assigned to a secret may be as short as a password.
+        if key or label.kind != "key" or joint is not _ASSIGNED:
+            return key
     if quoted:
         value = quoted[quoted.lastindex or 0]
         direct = label.kind == "password" and joint is not _FOLLOWING
@@ -184,6 +194,6 @@ def _bare_password(clean: str, label: Label, start: int, joint: re.Pattern[str])
     word = fold(value).rstrip("!?")
     if len(word) < 4 or word in _DESCRIPTIONS or word in _GRAMMAR or _PARTICIPLE.fullmatch(word):
         return None
-    if shapes.is_code(value) or value.endswith("?") or not _CLAUSE_END.match(clean, end):
+    if shapes.is_code(value) or value.endswith("?"):
         return None
-    return start, end
+    return (start, end) if clean[start - 1] == "=" or _CLAUSE_END.match(clean, end) else None

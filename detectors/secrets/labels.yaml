@@ -13,12 +13,12 @@ password:
 weak password:
   all: pass, pwd, pw, psk, mdp, clave, parola, heslo, 암호
 
-# Followed by four to eight digits.
+# Followed by three to eight digits.
 code:
   en: >-
     pin, pin code, pin number, otp, one-time code, verification code, security code, access code,
-    2fa code, recovery code, backup code, door code, alarm code, gate code
-  other: 驗證碼, pin碼, 認証コード, 인증번호, пин-код, geheimzahl, code secret
+    2fa code, recovery code, backup code, door code, alarm code, gate code, cvv, cvv2, cvc
+  other: 驗證碼, 安全碼, 末三碼, pin碼, 認証コード, 인증번호, пин-код, geheimzahl, code secret
 
 key:
   en: >-
@@ -26,8 +26,7 @@ key:
     secret_key, secretkey, secret_key_base, private key, private_key, privatekey, accountkey,
     license key, license_key, encryption key, encryption_key, signing key, signing_key, master key,
     master_key, subscription-key, client-key-data, access token, access_token, accesstoken,
-    auth token, auth_token, authtoken, api token, api_token, refresh token, refresh_token, bearer,
-    credential, credentials
+    auth token, auth_token, authtoken, api token, api_token, refresh token, refresh_token, bearer
   other: >-
     金鑰, 密鑰, 秘鑰, 私鑰, 令牌, 權杖, apiキー, トークン, シークレット, 秘密鍵, api 키, 토큰, clave api, clave de api,
     clé api, clé d'api, jeton, api-schlüssel, chave de api, chave api, chiave api, klucz api, токен,
@@ -35,7 +34,9 @@ key:
 
 # Also the names of harmless things, so the value must be long and random.
 weak key:
-  all: key, token, auth, authorization, sig, signature, sessionid, session_id, sessid, cookie, ключ
+  all: >-
+    key, token, auth, authorization, sig, signature, sessionid, session_id, sessid, cookie,
+    credential, credentials, ключ
 
 # Before a weak key's label, these name something that is not secret.
 public:
@@ -49,6 +50,13 @@ copula:
   all: >-
     is, was, is now, is still, be, to, as, es, est, ist, lautet, é, è, är, er, on, jest, adalah, là, это,
     هي, هو, है, คือ, 是, 為, 係, 改成, 改為, 設為, 設成, 設定為, 設置為, 換成, は, 는, 은
+
+# In "the password for the router is ...", the value is the password. After these it is not.
+subject:
+  en: >-
+    manager, policy, hint, field, length, file, path, ticket, link, page, form, rule, rules,
+    algorithm, format, limit, count, budget, address, name, id, url, endpoint, version, expiry, date,
+    error, username, user, ssid, network
 
 # What is said about a password, as opposed to being one.
 description:

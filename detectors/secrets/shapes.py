@@ -2,9 +2,12 @@
 
 import re
 
+from memsieve.detectors.base import PLACEHOLDER
+
 # A redaction, a template's slot or a variable: where a secret was, or will be.
 _STAND_IN = re.compile(
-    r"\[[A-Z_]+(?::\w+)?\].*|.*\*{3}.*|[*•.xX#_-]+|<[^<>]*>?|\$?\{.*|\$\(.*|\$[A-Z_]+|\$[a-z_]+|%\(?\w*\)?s|%\w+%"
+    rf".*{PLACEHOLDER}.*|"
+    r".*\*{3}.*|[*•.xX#_-]+|<[^<>]*>?|\$?\{.*|\$\(.*|\$[A-Z_]+|\$[a-z_]+|%\(?\w*\)?s|%\w+%"
     r"|(?i:(?:your|my|the|insert|enter|replace)[_ -].*(?:here|key|token|password|secret)|.*x{6}.*)"
 )
 _CODE = re.compile(
