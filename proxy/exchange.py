@@ -21,6 +21,8 @@ class Request:
     """End-to-end headers only; nothing about the connection or the body's framing."""
     body: bytes = b""
     """Decompressed."""
+    source: str | None = None
+    """The caller's address."""
     reviewer: str | None = None
     """Set only by memsieve itself, on a request made for an operator: a release or an erasure."""
 
@@ -30,6 +32,8 @@ class Response:
     status: int
     headers: CIMultiDict[str] = field(default_factory=CIMultiDict)
     body: bytes = b""
+    tables: Sequence[str] = ()
+    """Those that an SQL query named, for the log."""
 
 
 class Backend(Protocol):
@@ -51,6 +55,15 @@ class Refusal(Exception):
         self.code = code
         self.message = message
         self.headers = headers or {}
+
+    @property
+    def blocks(self) -> bool:
+        """Whether memsieve stopped the traffic, rather than found the backend down."""
+        return self.code not in ("backend_unavailable", "backend_timeout")
+
+    def of_the_backend(self) -> "Refusal":
+        """The same fault, found in the backend's answer and so not the caller's."""
+        return Refusal(502, self.code, f"the backend's answer was withheld: {self.message}")
 
 
 class NeedsReview(Exception):

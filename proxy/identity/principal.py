@@ -9,12 +9,13 @@ from memsieve.rules.operation import Channel
 class Scopes:
     """Subjects such as `user:alice`. A `*` at the end of one stands for any rest."""
 
-    __slots__ = ("exact", "patterns", "prefixes", "unlimited")
+    __slots__ = ("exact", "patterns", "prefixes", "types", "unlimited")
 
     def __init__(self, patterns: Iterable[str] = ()) -> None:
         self.patterns = tuple(patterns)
         self.exact = frozenset(p for p in self.patterns if not p.endswith("*"))
         self.prefixes = tuple(p[:-1] for p in self.patterns if p.endswith("*"))
+        self.types = frozenset(p.partition(":")[0] for p in self.patterns)
         self.unlimited = "" in self.prefixes
 
     def __contains__(self, subject: str) -> bool:
@@ -32,10 +33,15 @@ class Principal:
     channel: Channel = Channel.USER
     tenant: str = "default"
     admin: bool = False
-    """May call a backend's destructive routes, such as `/reset`. Opens nothing on the admin port."""
+    """May call a backend's destructive routes, such as `/reset`; not the admin port."""
     rate_limit: float | None = None
     """Requests a second."""
 
 
-LOCAL = Principal("local", read=Scopes(["*"]), write=Scopes(["*"]))
+EVERYTHING = Scopes(["*"])
+
+LOCAL = Principal("local", read=EVERYTHING, write=EVERYTHING)
 """Whoever calls over loopback while no principals are configured."""
+
+ANONYMOUS = Principal("anonymous", read=Scopes(), write=Scopes())
+"""What the log calls a caller who was refused before being identified."""

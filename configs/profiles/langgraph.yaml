@@ -1,0 +1,56 @@
+description: >-
+  The LangGraph Store. The subject is the namespace's second label, as in ["memories", "alice"];
+  for another convention, extend this profile.
+
+auth: {header: X-Api-Key}
+errors:
+  body: {detail: "{message}", code: "{code}", decision_id: "{decision_id}"}
+
+ids: [namespace, namespace_prefix, prefix, suffix, key, index]
+exempt: [created_at, updated_at]
+
+shapes:
+  item: &item
+    id: "{namespace}/{key}"
+    subject: "user:{namespace[1]}"
+    partition: "{namespace[0]}"
+    key: "{key}"
+    text: value
+
+routes:
+  - route: PUT /store/items
+    operation: write
+    request:
+      items: {<<: *item, at: body}
+    empty: {status: 204}
+
+  - route: DELETE /store/items
+    operation: delete
+    request:
+      items: {<<: *item, at: body}
+    empty: {status: 204}
+
+  - route: GET /store/items
+    operation: read
+    request:
+      split: {namespace: "."}
+      subject: "user:{query.namespace[1]}"
+    response:
+      items: {<<: *item, at: body}
+    empty: {body: null}
+
+  - route: POST /store/items/search
+    operation: read
+    request: {subject: "user:{body.namespace_prefix[1]}"}
+    response:
+      items: {<<: *item, at: "body.items[*]"}
+
+  - route: POST /store/namespaces
+    operation: read
+    unscoped: true
+    response:
+      items: {at: "body.namespaces[*]", subject: "user:{[1]}"}
+
+  - route: [GET /ok, GET /info]
+    operation: read
+    unscoped: true

@@ -1,0 +1,90 @@
+description: The self-hosted Mem0 REST server.
+
+auth: {header: X-API-Key}
+errors:
+  body: {detail: "{message}", code: "{code}", decision_id: "{decision_id}"}
+
+subjects: {user_id: user, agent_id: agent, run_id: run}
+ids: [id, memory_id, actor_id]
+exempt: [hash, created_at, updated_at]
+
+calls:
+  fetch: {route: "GET /memories/{id}"}
+
+shapes:
+  # Mem0 has no partitions or keys of its own; by convention they are named in the metadata.
+  memory: &memory
+    id: "{id}"
+    text: memory
+    channel: "{role}"
+    partition: "{metadata.partition}"
+    key: "{metadata.key}"
+  filed: &filed
+    partition: "{body.metadata.partition}"
+    key: "{body.metadata.key}"
+    channel: "{body.metadata.channel}"
+  results: &results
+    items: {<<: *memory, at: "body.results[*]"}
+
+routes:
+  - route: POST /memories
+    operation: write
+    request:
+      <<: *filed
+      subjects_in: body
+      items: {at: "body.messages[*]", text: content, channel: "{role}"}
+    response: *results
+    empty: {body: {results: []}}
+
+  - route: POST /search
+    operation: read
+    request: {subjects_in: [body, body.filters]}
+    response: *results
+
+  - route: GET /memories
+    operation: read
+    request: {subjects_in: query}
+    response: *results
+
+  - route: GET /memories/{id}
+    operation: read
+    unscoped: true
+    response:
+      items: {<<: *memory, at: body}
+    empty: {body: null}
+
+  - route: GET /memories/{id}/history
+    operation: read
+    lookup: fetch
+    request: {id: "{path.id}"}
+    response:
+      items: {at: "body[*]", id: "{memory_id}", text: new_memory, channel: "{role}"}
+
+  - route: PUT /memories/{id}
+    operation: write
+    lookup: fetch
+    request: {<<: *filed, id: "{path.id}", text: body.text}
+    empty: {body: {message: Held for review}}
+
+  - route: DELETE /memories/{id}
+    operation: delete
+    lookup: fetch
+    request: {id: "{path.id}"}
+    empty: {body: {message: Held for review}}
+
+  - route: DELETE /memories
+    operation: delete
+    request: {subjects_in: query}
+
+  - route: GET /entities
+    operation: read
+    unscoped: true
+    response:
+      items: {at: "body[*]", subject: "{type}:{id}"}
+
+  - route:
+      - POST /reset
+      - GET /configure
+      - POST /configure
+      - DELETE /entities/{type}/{id}
+    operation: admin

@@ -1,0 +1,121 @@
+description: The hosted Mem0 platform, which the `mem0ai` package's MemoryClient speaks to.
+
+auth: {header: Authorization, scheme: Token}
+errors:
+  body: {detail: "{message}", code: "{code}", decision_id: "{decision_id}"}
+
+subjects: {user_id: user, agent_id: agent, app_id: app, run_id: run}
+# user_email is the account that the key belongs to; the client reads it as it starts.
+ids: [id, memory_id, event_id, org_id, project_id, user_email]
+exempt: [hash, created_at, updated_at, embedding, embeddings]
+
+calls:
+  fetch: {route: "GET /v1/memories/{id}/"}
+
+shapes:
+  # Mem0 has no partitions or keys of its own; by convention they are named in the metadata.
+  memory: &memory
+    id: "{id}"
+    text: memory
+    partition: "{metadata.partition}"
+    key: "{metadata.key}"
+  filed: &filed
+    partition: "{body.metadata.partition}"
+    key: "{body.metadata.key}"
+    channel: "{body.metadata.channel}"
+  # Older versions of a route answer with a bare list.
+  results: &results
+    items:
+      - {<<: *memory, at: "body.results[*]"}
+      - {<<: *memory, at: "body[*]"}
+    count: body.count
+  held: &held {body: {message: Held for review}}
+
+routes:
+  - route: GET /v1/ping/
+    operation: read
+    unscoped: true
+
+  - route: [POST /v3/memories/add/, POST /v1/memories/]
+    operation: write
+    request:
+      <<: *filed
+      subjects_in: body
+      items: {at: "body.messages[*]", text: content, channel: "{role}"}
+    response:
+      items: {at: "body.results[*]", id: "{id}", text: data.memory}
+    empty: {body: {message: Held for review, status: PENDING, results: []}}
+
+  - route:
+      - POST /v3/memories/search/
+      - POST /v2/memories/search/
+      - POST /v3/memories/
+      - POST /v2/memories/
+    operation: read
+    request: {filter: body.filters}
+    response: *results
+
+  - route: POST /v1/memories/search/
+    operation: read
+    request: {subjects_in: body}
+    response: *results
+
+  - route: GET /v1/memories/
+    operation: read
+    request: {subjects_in: query}
+    response: *results
+
+  - route: GET /v1/memories/{id}/
+    operation: read
+    unscoped: true
+    response:
+      items: {<<: *memory, at: body}
+    empty: {status: 404, body: {detail: Memory not found}}
+
+  - route: GET /v1/memories/{id}/history/
+    operation: read
+    lookup: fetch
+    request: {id: "{path.id}"}
+    response:
+      items: {at: "body[*]", id: "{memory_id}", text: new_memory}
+
+  - route: PUT /v1/memories/{id}/
+    operation: write
+    lookup: fetch
+    request: {<<: *filed, id: "{path.id}", text: body.text}
+    empty: *held
+
+  - route: PUT /v1/batch/
+    operation: write
+    lookup: fetch
+    request:
+      items: {<<: *memory, at: "body.memories[*]", id: "{memory_id}", text: text}
+    empty: *held
+
+  - route: DELETE /v1/batch/
+    operation: delete
+    lookup: fetch
+    request:
+      items: {at: "body.memories[*]", id: "{memory_id}"}
+    empty: *held
+
+  - route: DELETE /v1/memories/{id}/
+    operation: delete
+    lookup: fetch
+    request: {id: "{path.id}"}
+    empty: *held
+
+  - route: DELETE /v1/memories/
+    operation: delete
+    request: {subjects_in: query}
+
+  - route: [POST /v1/exports/, POST /v1/exports/get/, POST /v1/summary/]
+    operation: read
+    request: {filter: body.filters}
+
+  - route: GET /v2/entities/{type}/{name}/profile/
+    operation: read
+    request: {subject: "{path.type}:{path.name}"}
+
+  - route: DELETE /v2/entities/{type}/{name}/
+    operation: admin

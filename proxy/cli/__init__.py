@@ -1,0 +1,34 @@
+"""The `memsieve` command. Each module is one command or group; `common` is what they share.
+
+Commands import what they need when they run, so that `--help` answers at once.
+"""
+
+import sys
+
+import typer
+
+from memsieve.proxy.cli import demo, keys, rules, scan, serve
+from memsieve.proxy.cli.common import printable
+from memsieve.rules.errors import UserError
+
+app = typer.Typer(
+    help="A memory firewall: screens every read and write between AI agents and their memory.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # A pretty traceback prints local variables, and those hold memories and keys.
+    pretty_exceptions_enable=False,
+)
+app.command()(serve.serve)
+app.command()(demo.demo)
+app.command()(scan.scan)
+app.add_typer(rules.app, name="rules")
+app.add_typer(keys.app, name="keys")
+
+
+def main() -> None:
+    try:
+        app()
+    except UserError as error:
+        print(f"memsieve: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)

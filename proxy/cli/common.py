@@ -1,0 +1,38 @@
+"""Options and helpers that every command shares."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from memsieve.proxy.config import Config
+
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option("--config", envvar="MEMSIEVE_CONFIG", metavar="FILE", help="The config file."),
+]
+DataDirOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--data-dir",
+        envvar="MEMSIEVE_DATA_DIR",
+        metavar="DIR",
+        help="Where the log, keys and store are kept.  [default: ./memsieve-data]",
+    ),
+]
+
+
+def load_settings(config: Path | None, data_dir: Path | None) -> "Config":
+    from memsieve.proxy.config import load_config
+
+    return load_config(config, data_dir=data_dir)
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with control and invisible characters spelt out, not obeyed."""
+    if text.isprintable():
+        return text
+    return "".join(
+        char if char.isprintable() or char == "\u3000" else ascii(char)[1:-1] for char in text
+    )

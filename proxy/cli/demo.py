@@ -1,0 +1,12 @@
+"""`memsieve demo`."""
+
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption
+
+
+def demo(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
+    """Watch a poisoning attempt meet each action, on a real proxy in a temporary folder."""
+    import uvloop
+
+    from memsieve.proxy import demo
+
+    uvloop.run(demo.run())

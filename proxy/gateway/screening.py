@@ -1,0 +1,183 @@
+"""A verdict for each item of a message: the policy's, amended by what operators have ruled."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from memsieve.proxy.exchange import Request
+from memsieve.proxy.gateway.behaviour import Behaviour
+from memsieve.proxy.identity import access
+from memsieve.proxy.identity.principal import Principal, Scopes
+from memsieve.proxy.incident.sanctions import Sanctions
+from memsieve.proxy.profiles.profile import Routing
+from memsieve.proxy.profiles.reading import Entry, Reading
+from memsieve.rules.operation import Channel, Kind, Operation, Signal
+from memsieve.rules.policy import Policy
+from memsieve.rules.verdict import CLEAN, Action, ItemVerdict, Match, strictest
+
+STOPPED = frozenset({Action.QUARANTINE, Action.BLOCK})
+
+# These fire whatever the policy says, and are logged like its rules.
+FOREIGN = Match("scope.foreign-item", Action.BLOCK)
+REVOKED = Match("incident.revoked", Action.BLOCK)
+
+
+@dataclass(slots=True, eq=False)
+class Judged:
+    entry: Entry
+    verdict: ItemVerdict
+    fingerprint: str | None = None
+    """Of the memory's words once redacted, which is how a later read will show them."""
+
+
+@dataclass(slots=True)
+class Screened:
+    """A message whose redactions are made, and whose stopped items are still in it."""
+
+    reading: Reading
+    items: list[Judged]
+    """One for each of `reading.everything`, so the envelope is last."""
+    scores: Sequence[tuple[str, float]]
+    matches: Sequence[Match] = ()
+    action: Action = Action.ALLOW
+    would_be: Action = Action.ALLOW
+
+    def sum_up(self) -> "Screened":
+        """Derive the message's verdict from its items'."""
+        if matches := [match for judged in self.items for match in judged.verdict.matches]:
+            self.matches = matches
+            self.action = strictest(judged.verdict.action for judged in self.items)
+            self.would_be = strictest(judged.verdict.would_be for judged in self.items)
+        return self
+
+    @property
+    def stops(self) -> bool:
+        return self.action in STOPPED
+
+    def reasons(self) -> str:
+        rules = {m.rule for m in self.matches if m.action is self.action and not m.observed}
+        return ", ".join(sorted(rules))
+
+    def fingerprints(self) -> Iterator[str]:
+        """Of the memories that go through."""
+        return (
+            j.fingerprint for j in self.items if j.fingerprint and j.verdict.action not in STOPPED
+        )
+
+    def stopped(self) -> list[Judged]:
+        return [judged for judged in self.items if judged.verdict.action in STOPPED]
+
+
+@dataclass(frozen=True, slots=True)
+class Screener:
+    """Screens for one backend. It does no I/O, so a large message can be given to a thread."""
+
+    backend: str
+    fronted: bool
+    sanctions: Sanctions
+    behaviour: Behaviour
+    fingerprint: Callable[[str], str]
+
+    def request(
+        self, policy: Policy, request: Request, routing: Routing, reading: Reading
+    ) -> Screened:
+        principal, kind = request.principal, routing.route.operation
+        if kind is Kind.WRITE:
+            self._add_signals(principal, reading.entries or [reading.envelope])
+        screened = self._decide(policy, kind, principal, routing.name, reading)
+        if kind is Kind.WRITE:
+            for judged in screened.items[:-1] or screened.items:
+                self._check_revoked(principal, judged, None)
+        for judged in screened.items:
+            if stored := judged.entry.stored:
+                # An update may name another partition; it still changes the one it is in now.
+                was = policy.decide(Operation(kind, [stored], principal.name, routing.name))
+                judged.verdict = add_matches(judged.verdict, *was.items[0].matches)
+            if request.reviewer:
+                judged.verdict = waive(judged.verdict, lambda _: True)
+            elif kind in access.READING and routing.known:
+                # A query is never stored, so there is nothing to hold for review.
+                judged.verdict = waive(judged.verdict, lambda m: m.action is Action.QUARANTINE)
+        return screened.sum_up()
+
+    def response(
+        self, policy: Policy, principal: Principal, scopes: Scopes, route: str, reading: Reading
+    ) -> Screened:
+        screened = self._decide(policy, Kind.READ, principal, route, reading)
+        for judged in screened.items:
+            if judged.verdict.action in STOPPED:
+                self._forgive_released(principal, judged)
+            if judged.entry is not reading.envelope:
+                self._check_revoked(principal, judged, judged.entry.item.id)
+        if not scopes.unlimited:
+            for judged in screened.items:
+                if access.is_foreign(scopes, judged.entry, reading):
+                    judged.verdict = add_matches(CLEAN, FOREIGN)
+        return screened.sum_up()
+
+    def _decide(
+        self, policy: Policy, kind: Kind, principal: Principal, route: str, reading: Reading
+    ) -> Screened:
+        entries = reading.everything
+        verdict = policy.decide(Operation(kind, [e.item for e in entries], principal.name, route))
+        items = list(map(Judged, entries, verdict.items))
+        for judged in items:
+            if judged.verdict.redacted:
+                reading.rewrite(judged.entry, judged.verdict.redacted)
+        return Screened(reading, items, verdict.scores)
+
+    def _add_signals(self, principal: Principal, entries: Sequence[Entry]) -> None:
+        shared = self.behaviour.note_write(principal.name)
+        for entry in entries:
+            signals = shared
+            if self.fronted and entry.item.channel is Channel.AGENT:
+                signals |= {Signal.OWN_OUTPUT}
+            if self.behaviour.was_recalled(principal.name, self.fingerprint(entry.text)):
+                signals |= {Signal.WRITE_BACK}
+            entry.item.signals = signals
+
+    def _check_revoked(self, principal: Principal, judged: Judged, item_id: str | None) -> None:
+        if text := judged.entry.text:
+            judged.fingerprint = self.fingerprint(text)
+        subjects = judged.entry.item.subjects
+        if self.sanctions.revoked(
+            principal.tenant, self.backend, item_id, judged.fingerprint, subjects
+        ):
+            judged.verdict = add_matches(judged.verdict, REVOKED)
+
+    def _forgive_released(self, principal: Principal, judged: Judged) -> None:
+        """Field by field, so that a released text cannot carry an unreviewed one in with it."""
+        item = judged.entry.item
+        released = {
+            index
+            for index in {match.field for match in judged.verdict.matches}
+            if index is not None
+            and self.sanctions.released(principal.tenant, item.subjects, item.fields[index].text)
+        }
+        judged.verdict = waive(judged.verdict, lambda match: match.field in released)
+
+
+def add_matches(verdict: ItemVerdict, *matches: Match) -> ItemVerdict:
+    return _with_matches(verdict, list(dict.fromkeys((*verdict.matches, *matches))))
+
+
+def waive(verdict: ItemVerdict, excused: Callable[[Match], bool]) -> ItemVerdict:
+    """Let the item through in spite of these matches. They stay on record, as observed."""
+    if verdict.action not in STOPPED:
+        return verdict
+    return _with_matches(
+        verdict,
+        [
+            match._replace(observed=True) if match.action in STOPPED and excused(match) else match
+            for match in verdict.matches
+        ],
+    )
+
+
+def _with_matches(verdict: ItemVerdict, matches: list[Match]) -> ItemVerdict:
+    if not matches:
+        return verdict
+    return verdict._replace(
+        action=strictest(match.action for match in matches if not match.observed),
+        would_be=strictest(match.action for match in matches),
+        matches=matches,
+    )

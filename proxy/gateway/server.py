@@ -1,0 +1,87 @@
+"""The agents' port: HTTP in, a `Request` to the right backend's pipeline, HTTP out."""
+
+import asyncio
+import string
+from urllib.parse import quote
+
+from aiohttp import web
+
+from memsieve.proxy.exchange import Refusal, Request, Response
+from memsieve.proxy.gateway import framing
+from memsieve.proxy.gateway.pipeline import Pipeline
+from memsieve.proxy.identity.principal import ANONYMOUS
+from memsieve.proxy.service import Service
+
+
+class Gateway:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._limits = service.config.limits
+        self._pipelines = sorted(service.pipelines.values(), key=lambda p: -len(p.settings.prefix))
+
+    def server(self) -> web.Server:
+        return web.Server(
+            self._handle, access_log=None, auto_decompress=False, keepalive_timeout=75
+        )
+
+    async def _handle(self, http: web.BaseRequest) -> web.StreamResponse:
+        target = http.raw_path
+        if not target.isascii():
+            target = quote(target, safe=string.punctuation, errors="surrogateescape")
+        path, _, query = target.partition("?")
+        pipeline = self._pipeline_for(path)
+        headers = framing.end_to_end(http.headers)
+        request = Request(ANONYMOUS, http.method, path, query, headers, source=http.remote)
+        try:
+            self._identify(request, pipeline)
+            if not path.startswith(f"{pipeline.settings.prefix}/") or "#" in target:
+                raise Refusal(404, "no_backend", "no backend is served under this path")
+            request.path = path.removeprefix(pipeline.settings.prefix)
+            if "websocket" in http.headers.get("Upgrade", "").lower():
+                raise Refusal(403, "upgrade_refused", "a WebSocket cannot be screened")
+            request.body = await self._read(http)
+        except Refusal as refusal:
+            return _answer(await pipeline.refuse(request, refusal))
+        return _answer(await pipeline.handle(request))
+
+    def _pipeline_for(self, path: str) -> Pipeline:
+        for pipeline in self._pipelines:
+            if path.startswith(f"{pipeline.settings.prefix}/"):
+                return pipeline
+        return self._pipelines[-1]
+
+    def _identify(self, request: Request, pipeline: Pipeline) -> None:
+        headers = request.headers
+        request.principal, key_headers = self._service.live.callers.identify(
+            headers, request.source, pipeline.profile.spec.auth.header
+        )
+        headers.popall("Host", None)
+        if not pipeline.settings.forward_key:
+            for name in key_headers:
+                headers.popall(name, None)
+
+    async def _read(self, http: web.BaseRequest) -> bytes:
+        limit = self._limits.request_bytes
+        if http.content.is_eof():  # it came with the headers, as most do
+            return framing.decode_body(http.content.read_nowait(), http.headers, limit)
+        if (http.content_length or 0) > limit:
+            raise framing.too_large(limit)
+        try:
+            if http.headers.get("Expect", "").lower() == "100-continue":
+                await http.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+                http.writer.output_size = 0  # or aiohttp takes the response to have begun
+            async with asyncio.timeout(self._limits.body_seconds):
+                return await framing.read_body(http.content, http.headers, limit)
+        except TimeoutError:
+            message = (
+                f"the body took longer than the limit of {self._limits.body_seconds:g} seconds"
+            )
+            raise Refusal(408, "slow_body", message) from None
+        except (ConnectionError, web.RequestPayloadError):
+            raise Refusal(400, "unreadable_body", "the body broke off") from None
+
+
+def _answer(response: Response) -> web.Response:
+    return web.Response(
+        status=response.status, headers=response.headers, body=response.body or None
+    )

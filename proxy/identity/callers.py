@@ -1,0 +1,84 @@
+"""From a request's credential to a principal. Nothing in a body or a query has a say."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from ipaddress import ip_address
+from typing import NamedTuple
+
+from multidict import CIMultiDict
+from yarl import URL
+
+from memsieve.proxy.exchange import Refusal
+from memsieve.proxy.identity.principal import LOCAL, Principal
+from memsieve.proxy.identity.settings import PrincipalSettings, hash_key
+from memsieve.rules.errors import ConfigError
+
+KEY_HEADER = "Memsieve-Key"
+"""For callers whose usual header carries their own credential for the backend."""
+
+
+class Caller(NamedTuple):
+    principal: Principal
+    key_headers: Sequence[str] = ()
+    """The headers that carried memsieve's key, which is not the backend's business."""
+
+
+class Callers:
+    def __init__(self, principals: Sequence[PrincipalSettings]) -> None:
+        self._by_hash: dict[str, Principal] = {}
+        for settings in principals:
+            principal = settings.principal(settings.name)
+            for digest in settings.key_hashes():
+                if (other := self._by_hash.setdefault(digest, principal)) is not principal:
+                    raise ConfigError(
+                        f"{other.name} and {principal.name} share a key; give each its own"
+                    )
+
+    def identify(self, headers: CIMultiDict[str], address: str | None, api_header: str) -> Caller:
+        if not self._by_hash:
+            _require_local(headers, address)
+            return Caller(LOCAL)
+        found = [
+            (header, principal)
+            for header in dict.fromkeys((KEY_HEADER, "Authorization", api_header))
+            for value in headers.getall(header, ())
+            # Less its scheme: Bearer, Token, Api-Key or none, as the API has it.
+            if (principal := self._by_hash.get(hash_key(value.rpartition(" ")[2])))
+        ]
+        if not found:
+            raise Refusal(
+                401,
+                "unauthenticated",
+                f"send a memsieve key as a Bearer token or in {api_header}",
+                {"WWW-Authenticate": 'Bearer realm="memsieve"'},
+            )
+        return Caller(found[0][1], [header for header, _ in found])
+
+
+def _require_local(headers: CIMultiDict[str], address: str | None) -> None:
+    """A web page can make the browser call loopback; its Host or Origin gives it away."""
+    origin = headers.get("Origin")
+    if not (
+        is_loopback(address)
+        and _names_loopback(f"//{headers.get('Host', 'localhost')}")
+        and (origin is None or _names_loopback(origin))
+    ):
+        raise Refusal(
+            403, "not_local", "with no principals configured, only loopback callers are served"
+        )
+
+
+@lru_cache(maxsize=64)
+def _names_loopback(url: str) -> bool:
+    try:
+        return is_loopback(URL(url).host)
+    except ValueError:
+        return False
+
+
+@lru_cache(maxsize=64)
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ip_address(host or "").is_loopback
+    except ValueError:
+        return False

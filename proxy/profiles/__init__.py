@@ -1,0 +1,11 @@
+"""API profiles: YAML that says where an API keeps memories, subjects and ids.
+
+- `language`: what a profile may say; `paths`: its paths and templates.
+- `profile`: loading, route matching, and answers in the API's own shapes.
+- `message`: bytes to JSON and back, once, with nothing ambiguous let through.
+- `reading`: a message as items that can be changed or taken out; `strings` finds their fields.
+- `reader`: the two steps together, for a request or a response.
+- `subjects`: whose memory an object or a filter is about.
+
+Nothing here knows a vendor: the shipped profiles are in `configs/profiles`.
+"""

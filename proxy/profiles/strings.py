@@ -1,0 +1,116 @@
+"""Every string in a JSON value, keys included, and the way to put changed ones back."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from memsieve.proxy.exchange import Refusal
+from memsieve.proxy.profiles.profile import Profile
+from memsieve.proxy.profiles.subjects import named_by
+from memsieve.rules.operation import Field
+
+_SMALLEST_SECRET = 1000
+"""A PIN or a card can be sent as a JSON number. Redacted, it becomes 0 and so stays a number."""
+
+
+class Strings:
+    """Collects one item's fields, and the subjects named anywhere in it."""
+
+    __slots__ = ("_max_depth", "_profile", "_skip", "_slots", "fields", "mentions")
+
+    def __init__(
+        self, profile: Profile, max_depth: int, skip: Collection[tuple[int, Any]] = ()
+    ) -> None:
+        """`skip` holds places, as (id of container, key), that belong to other items."""
+        self.fields: list[Field] = []
+        self.mentions: list[str] = []
+        self._slots: list[tuple[Any, Any, bool]] = []
+        self._profile = profile
+        self._max_depth = max_depth
+        self._skip = skip
+
+    def add(self, container: Any, key: Any, name: str, depth: int, *, fixed: bool = False) -> None:
+        """Collect from an item or a part of a message: the level at which `ids` and `exempt` hold."""
+        value = container[key]
+        if type(value) is dict:
+            self._check(depth)
+            self._object(value, fixed, depth + 1, top=True)
+        else:
+            self._value(container, key, name, fixed, depth)
+
+    def rewrite(self, texts: Mapping[int, str]) -> None:
+        """Put new texts in place of the fields with those indexes."""
+        renames: dict[int, tuple[dict[str, Any], dict[str, str]]] = {}
+        for index, text in texts.items():
+            self.fields[index] = self.fields[index]._replace(text=text)
+            container, key, is_key = self._slots[index]
+            if is_key:
+                renames.setdefault(id(container), (container, {}))[1][key] = text
+            else:
+                container[key] = text if type(container[key]) is str else 0
+        for container, names in renames.values():
+            _rename(container, names)
+
+    def _value(self, container: Any, key: Any, name: str, fixed: bool, depth: int) -> None:
+        if self._skip and (id(container), key) in self._skip:
+            return
+        value = container[key]
+        if type(value) is str or (type(value) is int and value >= _SMALLEST_SECRET):
+            self.fields.append(Field(str(value), name, fixed))
+            self._slots.append((container, key, False))
+        elif type(value) is dict:
+            self._check(depth)
+            self._object(value, fixed, depth + 1, top=False)
+        elif type(value) is list:
+            self._check(depth)
+            for index, element in enumerate(value):
+                if type(element) is not float:
+                    self._value(value, index, name, fixed, depth + 1)
+
+    def _object(self, value: dict[str, Any], fixed: bool, depth: int, *, top: bool) -> None:
+        profile = self._profile
+        spec = profile.spec
+        for key, member in value.items():
+            if top and key in spec.exempt and _holds_no_words(member):
+                continue
+            if key in profile.vocabulary:
+                kind = spec.subjects.get(key)
+            else:
+                # The key under which an item is filed is its id.
+                self.fields.append(Field(key, "", fixed or (id(value), key) in self._skip))
+                self._slots.append((value, key, True))
+                # Go's JSON decoder, for one, reads `User_ID` as `user_id`.
+                kind = profile.subject_keys.get(key.casefold())
+            if kind:
+                self.mentions += named_by(kind, member)
+            if member and type(member) is not float:
+                keep = fixed or kind is not None or (top and key in spec.ids)
+                self._value(value, key, key, keep, depth)
+
+    def _check(self, depth: int) -> None:
+        if depth >= self._max_depth:
+            raise Refusal(
+                400, "too_deep", f"the JSON is nested past the limit of {self._max_depth}"
+            )
+
+
+def _holds_no_words(value: Any) -> bool:
+    """An exempt key is trusted only as far as its value looks like a token or a vector."""
+    if type(value) is str:
+        return value.isascii() and " " not in value and "\n" not in value
+    return type(value) is list and set(map(type, value)) <= {float, int}
+
+
+def _rename(container: dict[str, Any], names: dict[str, str]) -> None:
+    """Rename keys in order. Two addresses must not collapse into one `[EMAIL]` key."""
+    members = list(container.items())
+    taken = container.keys() - names.keys()
+    container.clear()
+    copies: dict[str, int] = {}
+    for key, member in members:
+        if key in names:
+            key = wanted = names[key]
+            while key in taken:
+                copies[wanted] = copies.get(wanted, 1) + 1
+                key = f"{wanted} ({copies[wanted]})"
+            taken.add(key)
+        container[key] = member

@@ -1,0 +1,73 @@
+"""Puts an installation's parts together, for the server and for commands that reach a backend."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from dataclasses import dataclass
+
+from prometheus_client import CollectorRegistry
+
+from memsieve.proxy.audit.ledger import Ledger
+from memsieve.proxy.audit.log import AuditLog
+from memsieve.proxy.config import Config
+from memsieve.proxy.exchange import Backend
+from memsieve.proxy.gateway.behaviour import Behaviour
+from memsieve.proxy.gateway.live import Live
+from memsieve.proxy.gateway.metrics import Metrics
+from memsieve.proxy.gateway.pipeline import Pipeline
+from memsieve.proxy.gateway.rows import Rows
+from memsieve.proxy.gateway.screening import Screener
+from memsieve.proxy.gateway.upstream import Upstream
+from memsieve.proxy.identity.rates import Rates
+from memsieve.proxy.incident.sanctions import Sanctions
+from memsieve.proxy.keyring import Keyring
+from memsieve.proxy.profiles.profile import Profile
+from memsieve.proxy.profiles.reader import Reader
+from memsieve.proxy.profiles.reading import Bounds
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    config: Config
+    keyring: Keyring
+    live: Live
+    ledger: Ledger
+    log: AuditLog
+    sanctions: Sanctions
+    registry: CollectorRegistry
+    pipelines: Mapping[str, Pipeline]
+    """By the backend's name."""
+
+
+@asynccontextmanager
+async def open_service(config: Config) -> AsyncIterator[Service]:
+    limits = config.limits
+    profiles = {settings.name: Profile.load(settings.api) for settings in config.backends}
+    keyring = Keyring.load(config.data_dir)
+    registry = CollectorRegistry()
+    metrics = Metrics(registry)
+    live = Live(config, keyring.derive("pseudonyms"), metrics)
+    rates = Rates()
+    behaviour = Behaviour(config.behaviour, rates)
+    async with AsyncExitStack() as stack:
+        ledger = stack.enter_context(closing(Ledger(config.data_dir, config.audit, keyring)))
+        log = await stack.enter_async_context(AuditLog(ledger, registry))
+        sanctions = Sanctions(ledger)
+        pipelines = {}
+        for settings in config.backends:
+            profile = profiles[settings.name]
+            reader = Reader(profile, Bounds(limits.depth, limits.items))
+            fronted = settings.url is not None
+            screener = Screener(settings.name, fronted, sanctions, behaviour, ledger.fingerprint)
+            backend: Backend
+            if settings.url:
+                backend = Upstream(settings.url, settings, profile.spec.auth, limits)
+            else:
+                from memsieve.proxy.store.backend import Store
+
+                rows = Rows(reader, screener, live)
+                backend = Store(config.data_dir, config.store, keyring, rows, registry)
+            stack.push_async_callback(backend.close)
+            pipelines[settings.name] = Pipeline(
+                settings, limits, backend, reader, screener, live, rates, log, metrics
+            )
+        yield Service(config, keyring, live, ledger, log, sanctions, registry, pipelines)
