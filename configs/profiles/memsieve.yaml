@@ -2,8 +2,11 @@ description: memsieve's built-in store.
 
 foreign: missing
 
-ids: [id, subject_type, subject_id, key, episode_id]
-exempt: [created_at, updated_at]
+ids: [id, subject_type, subject_id, key, episode_id, inherit, supersedes, sql, token_budget, tokens]
+# The store makes these itself, or refuses any value that is not a time, a number or a fixed word.
+exempt:
+  [valid_from, valid_to, recorded_at, as_of, known_at, version, score, confidence, event, state,
+   partition, channel, role, agent, cursor, next]
 
 calls:
   fetch: {route: "GET /v1/memories/{id}"}
@@ -17,31 +20,51 @@ shapes:
     channel: "{channel}"
     episode: "{episode_id}"
     text: content
+  one: &one
+    items: {<<: *memory, at: body}
+  results: &results {<<: *memory, at: "body.results[*]"}
+  sources: &sources {<<: *memory, at: "body.results[*].sources[*]"}
+  turns: &turns {at: "body.turns[*]", channel: "{role}", text: content}
+  in_body: &in_body {subject: "{body.subject_type}:{body.subject_id}"}
+  in_query: &in_query {subject: "{query.subject_type}:{query.subject_id}"}
   held: &held {status: 202, body: {quarantine_id: "{quarantine_id}"}}
 
 routes:
   - route: POST /v1/memories
     operation: write
-    request:
-      items: {<<: *memory, at: body}
-    response:
-      items: {<<: *memory, at: body}
+    request: *one
+    response: *one
     empty: *held
+
+  - route: GET /v1/memories
+    operation: read
+    request: *in_query
+    response: {items: *results}
 
   - route: GET /v1/memories/{id}
     operation: read
     unscoped: true
-    response:
-      items: {<<: *memory, at: body}
+    response: *one
+
+  - route: GET /v1/memories/{id}/history
+    operation: read
+    unscoped: true
+    response: {items: *results}
 
   - route: PATCH /v1/memories/{id}
     operation: write
     lookup: fetch
     request:
-      items: {<<: *memory, at: body, id: null}
+      items: {at: body, channel: "{channel}", episode: "{episode_id}", text: content}
       id: "{path.id}"
-    response:
-      items: {<<: *memory, at: body}
+    response: *one
+    empty: *held
+
+  - route: POST /v1/memories/{id}/restore
+    operation: write
+    lookup: fetch
+    request: {id: "{path.id}"}
+    response: *one
     empty: *held
 
   - route: DELETE /v1/memories/{id}
@@ -50,8 +73,52 @@ routes:
     request: {id: "{path.id}"}
     empty: *held
 
+  - route: DELETE /v1/reflections
+    operation: delete
+    request: {<<: *in_query, partition: reflections}
+    empty: *held
+
+  - route: POST /v1/episodes
+    operation: write
+    request: {<<: *in_body, episode: "{body.id}", items: *turns}
+    empty: *held
+
+  - route: GET /v1/episodes/{id}
+    operation: read
+    request: *in_query
+    response: {<<: *in_body, episode: "{body.id}", channel: "{body.channel}", items: *turns}
+
   - route: POST /v1/search
     operation: read
-    request: {subject: "{body.subject_type}:{body.subject_id}"}
+    request: *in_body
+    response: {items: [*results, *sources]}
+
+  - route: POST /v1/context
+    operation: read
+    request: *in_body
     response:
-      items: {<<: *memory, at: "body.results[*]"}
+      items:
+        - {<<: *memory, at: "body.purpose[*]"}
+        - {<<: *memory, at: "body.rules[*]"}
+        - *results
+        - *sources
+
+  # The rows were screened before the query saw them; the answer is screened again as a backstop.
+  - route: POST /v1/sql
+    operation: sql
+    unscoped: true
+    request: *in_body
+
+  - route: GET /openapi.json
+    operation: read
+    unscoped: true
+
+  # The store answers these two only when memsieve itself asks, for an operator.
+  - route: GET /v1/sweep
+    operation: read
+    unscoped: true
+    response: {items: *results}
+
+  - route: DELETE /v1/subjects/{subject}
+    operation: admin
+    request: {subject: "{path.subject}"}

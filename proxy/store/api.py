@@ -179,9 +179,19 @@ class Memory(Output, kw_only=True):
     extractor_version: str | None = None
 
 
+class Source(Output, kw_only=True):
+    """A turn of the episode that a memory came from."""
+
+    role: str
+    content: str
+    subject_type: str
+    subject_id: str
+    channel: ChannelName
+
+
 class Result(Memory, kw_only=True):
     score: float
-    sources: list[Turn] = []
+    sources: list[Source] = []
 
 
 class Written(Memory, kw_only=True):

@@ -40,7 +40,7 @@ class Store:
         self.databases = Tenants(data_dir, settings, keyring, metrics)
         self.databases.open("default")  # a wrong URL or key shows at the start
         sql = SqlService(settings.sql, screen, metrics)
-        housekeeping = Housekeeping(self.databases, sql, settings.maintenance, metrics)
+        housekeeping = Housekeeping(self.databases, sql, embedder, settings.maintenance, metrics)
         self.services = Services(settings, metrics, embedder, housekeeping, sql)
 
     def tenants(self) -> list[str]:
@@ -76,9 +76,15 @@ class Store:
         access = Access(self.services.settings.restrictions.get(principal.name))
         tenant = await self.databases.get(principal.tenant)
         call = Call(request, target, tenant, access, self.services)
-        answer = await route.handler(call, asked)
-        headers = {"ETag": f'"{answer.version}"'} if isinstance(answer, api.Memory) else {}
-        return _json(call.status, answer, headers)
+        try:
+            answer = await route.handler(call, asked)
+        except Refusal as refusal:
+            response = _failure(refusal)
+        else:
+            headers = {"ETag": f'"{answer.version}"'} if isinstance(answer, api.Memory) else {}
+            response = _json(call.status, answer, headers)
+        response.tables = call.tables
+        return response
 
 
 def _failure(refusal: Refusal) -> Response:

@@ -1,7 +1,7 @@
 """What a route's handler is given."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -43,6 +43,8 @@ class Call:
     access: Access
     services: Services
     status: int = 200
+    tables: Sequence[str] = ()
+    """Those that an SQL query named, for the audit log."""
 
     async def read(self, work: Callable[[Reader], T]) -> T:
         return await self.tenant.read(self.request.principal.read, work)

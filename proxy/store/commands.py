@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import UNSET
@@ -120,6 +120,8 @@ async def add_episode(call: Call, asked: api.NewEpisode) -> api.Done:
     def work(edit: Edit) -> api.Done:
         _require_review_if_shared(edit)
         episode_id = asked.id or new_id()
+        if edit.reviewer is not None and episodes.differs(edit, episode_id, asked.turns):
+            episode_id = new_id()  # a released turn, whose episode went on without it
         added = episodes.add(edit, episode_id, asked.turns, channel, agent)
         return api.Done(id=episode_id, event="ADD" if added else "NOOP")
 
@@ -217,7 +219,7 @@ def _channel(call: Call, *claimed: str | None) -> api.ChannelName:
     channel = call.request.principal.channel
     for name in filter(None, claimed):
         channel = channel.lowered_to(Channel(name))
-    return cast(api.ChannelName, channel.value)
+    return channel.value
 
 
 def _draft(call: Call, asked: api.NewMemory) -> Row:

@@ -61,7 +61,7 @@ class Embedder:
 
 
 def unpack(vectors: Sequence[bytes | None], like: bytes) -> Matrix:
-    """Stored vectors as a matrix. One that is missing, or from another model than `like`, is zero."""
+    """Stored vectors as a matrix. One that is missing, or not from `like`'s model, is zero."""
     tag, zero = like[:_TAG_BYTES], bytes(len(like))
     packed = b"".join(
         v if v and len(v) == len(like) and v.startswith(tag) else zero for v in vectors
@@ -118,7 +118,7 @@ class _Onnx:
         try:
             import onnxruntime
             from huggingface_hub import hf_hub_download
-            from tokenizers import Tokenizer
+            from tokenizers import Padding, Tokenizer, Truncation
         except ImportError:
             raise ConfigError(
                 "store.embeddings: a local model needs ONNX Runtime; install memsieve[onnx]"
@@ -130,20 +130,21 @@ class _Onnx:
                 for name in _ONNX_FILES
             )
             self._session = onnxruntime.InferenceSession(weights)
-            self._tokenizer = Tokenizer.from_file(vocabulary)
+            self._tokenizer = Tokenizer.from_file(vocabulary).compile()
         except Exception as error:  # these three libraries share no narrower base
             raise ConfigError(
                 f'store.embeddings.model: cannot load "{model}" ({type(error).__name__}); name a '
                 f"folder or a Hugging Face repository that holds {' and '.join(_ONNX_FILES)}"
             ) from error
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
-        self._tokenizer.enable_padding()
+        self._padding, self._truncation = Padding(), Truncation(_MOST_TOKENS)
 
     async def embed(self, texts: Sequence[str]) -> Matrix:
         return await asyncio.to_thread(self._run, texts)
 
     def _run(self, texts: Sequence[str]) -> Matrix:
-        encoded = self._tokenizer.encode_batch(list(texts))
+        encoded = self._tokenizer.encode_batch(
+            list(texts), padding=self._padding, truncation=self._truncation
+        )
         mask = np.array([one.attention_mask for one in encoded], np.int64)
         inputs = {
             "input_ids": np.array([one.ids for one in encoded], np.int64),

@@ -8,8 +8,9 @@ from contextlib import suppress
 from functools import partial
 
 from memsieve.proxy.db import DatabaseError, Overloaded, marks
-from memsieve.proxy.store import maintenance, search
+from memsieve.proxy.store import integrity, maintenance, search
 from memsieve.proxy.store.edit import IN_SCOPE, Edit
+from memsieve.proxy.store.embeddings import Embedder
 from memsieve.proxy.store.ledger import Tampered
 from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.reader import Reader
@@ -17,6 +18,7 @@ from memsieve.proxy.store.rows import Derived, Row, now
 from memsieve.proxy.store.settings import MaintenanceSettings
 from memsieve.proxy.store.sql.service import SqlService
 from memsieve.proxy.store.tenants import EVERYONE, Tenant, Tenants
+from memsieve.rules.errors import UserError
 
 log = logging.getLogger(__name__)
 
@@ -29,10 +31,16 @@ _ADDITIONS_PER_TICK = 20
 
 class Housekeeping:
     def __init__(
-        self, tenants: Tenants, sql: SqlService, settings: MaintenanceSettings, metrics: Metrics
+        self,
+        tenants: Tenants,
+        sql: SqlService,
+        embedder: Embedder | None,
+        settings: MaintenanceSettings,
+        metrics: Metrics,
     ) -> None:
         self._tenants = tenants
         self._sql = sql
+        self._embedder = embedder
         self._settings = settings
         self._metrics = metrics
         self._recalls: defaultdict[tuple[Tenant, str], Counter[str]] = defaultdict(Counter)
@@ -114,6 +122,8 @@ class Housekeeping:
     async def _maintain(self) -> None:
         for tenant in await self._tenants.all():
             await maintenance.maintain(tenant, self._settings, self._metrics, now())
+            if self._embedder:
+                await integrity.reindex(tenant, self._embedder, only_vectors=True)
 
 
 async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
@@ -121,7 +131,7 @@ async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
         await asyncio.sleep(seconds)
         try:
             await chore()
-        except (DatabaseError, Overloaded) as error:
+        except (UserError, Overloaded) as error:
             log.warning("store: housekeeping will try again: %s", error)
         except Exception:
             log.exception("store: housekeeping failed")

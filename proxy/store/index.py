@@ -76,17 +76,19 @@ class Index(NamedTuple):
     def updated(self, changes: "Index") -> "Index":
         states = np.where(np.isin(self.ids[:, 1], changes.ids[:, 1]), _REPLACED, self.states)
         old = self._replace(states=states.astype(np.uint8))
-        columns: list[Any] = [
-            np.concatenate(two) for two in zip(old[:-1], changes[:-1], strict=True)
-        ]
+        columns = map(np.concatenate, zip(old.columns, changes.columns, strict=True))
         blocks = self.vectors + changes.vectors
         if len(blocks) > 1 and len(blocks[-2]) < _SMALL_BLOCK:
             blocks = (*blocks[:-2], np.concatenate(blocks[-2:]))
         return Index._make([*columns, blocks])
 
     @property
+    def columns(self) -> tuple[NDArray[Any], ...]:
+        return self[:-1]
+
+    @property
     def nbytes(self) -> int:
-        return 2048 + sum(array.nbytes for array in (*self[:-1], *self.vectors))
+        return 2048 + sum(array.nbytes for array in (*self.columns, *self.vectors))
 
     @property
     def digest(self) -> int:
@@ -100,7 +102,8 @@ class Index(NamedTuple):
         self, partitions: Collection[str] = _PARTITIONS, states: Collection[str] = ("active",)
     ) -> Mask:
         mask: Mask = (self.partitions & sum(_PARTITIONS[name] for name in set(partitions))) != 0
-        return mask & np.logical_or.reduce([self.states == _STATES[state] for state in states])
+        mask &= np.logical_or.reduce([self.states == _STATES[state] for state in states])
+        return mask
 
     def holding(self, partitions: Collection[str], at: int) -> Mask:
         return self.select(partitions) & (self.valid_from <= at) & (at < self.valid_to)

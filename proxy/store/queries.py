@@ -1,5 +1,6 @@
 """The routes that read."""
 
+import asyncio
 from collections.abc import Sequence
 
 from msgspec import UNSET
@@ -9,12 +10,13 @@ from memsieve.proxy.store.call import Call, missing
 from memsieve.proxy.store.reader import Reader, View
 from memsieve.proxy.store.rows import Row, to_micros
 from memsieve.proxy.store.search import Candidates
+from memsieve.proxy.store.sql import statement
 from memsieve.proxy.store.terms import count_tokens
 from memsieve.proxy.store.views import view_for
 
 PURPOSE = "purpose"
 
-_Hit = tuple[Row, float, list[api.Turn]]
+_Hit = tuple[Row, float, list[api.Source]]
 
 
 async def get(call: Call, _: None) -> api.Memory:
@@ -107,6 +109,7 @@ async def context(call: Call, asked: api.ContextRequest) -> api.Context:
 
 
 async def sql(call: Call, asked: api.Sql) -> api.Table:
+    call.tables = await asyncio.to_thread(statement.check, asked.sql)
     return await call.services.sql.run(call.tenant, call.request.principal, call.access, asked)
 
 

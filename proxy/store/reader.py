@@ -1,6 +1,7 @@
 """Verified reads. Whatever is asked, a memory leaves the database through `Reader.fetch`."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from memsieve.proxy.db import Connection, marks
@@ -17,7 +18,8 @@ _IDS_PER_QUERY = 500
 _WIDTH = len(Row._fields)
 
 
-class Loaded(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Loaded:
     """An index, and the head and kind of vector for which it was made."""
 
     head: Head
@@ -25,7 +27,8 @@ class Loaded(NamedTuple):
     like: bytes | None
 
 
-class View(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class View:
     """A scope as one request sees it."""
 
     subject: str

@@ -1,4 +1,4 @@
-"""The store's API as one table, from which requests are dispatched and the OpenAPI document made."""
+"""The store's API as one table, which dispatches requests and makes the OpenAPI document."""
 
 import re
 from collections.abc import Awaitable, Callable

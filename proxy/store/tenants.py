@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+FOLDER = "store"
 EVERYONE = Scopes(["*"])
 _READER_THREADS = 4
 _SUBJECTS_PER_PAGE = 1000
@@ -150,8 +151,8 @@ class Tenants:
     ) -> None:
         self.key = keyring.derive("store seals")
         self.metrics = metrics
-        self._settings = settings
-        self._folder = data_dir / "store"
+        self.settings = settings
+        self._folder = data_dir / FOLDER
         self.anchors = Anchors(settings.anchor_dir or self._folder)
         self.indexes: Cache[Loaded] = Cache(settings.index_cache_mb)
         self.threads = ThreadPoolExecutor(_READER_THREADS, "store-read")
@@ -166,7 +167,7 @@ class Tenants:
         return [await self.get(name) for name in await asyncio.to_thread(self.names)]
 
     def open(self, name: str) -> Tenant:
-        url = self._settings.tenant_databases.get(name, self._settings.database)
+        url = self.settings.tenant_databases.get(name, self.settings.database)
         db = self._database(url or self._folder / f"{quote(name, safe='')}.db")
         with self._opening:
             if name not in self._tenants:
@@ -175,8 +176,8 @@ class Tenants:
 
     def names(self) -> list[str]:
         """Every tenant that has used the store."""
-        names = set(self._settings.tenant_databases)
-        if url := self._settings.database:
+        names = set(self.settings.tenant_databases)
+        if url := self.settings.database:
             with self._database(url).read() as c:
                 names.update(name for (name,) in c.execute("SELECT tenant FROM store_tenants"))
         else:

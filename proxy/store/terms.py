@@ -81,7 +81,7 @@ _cached_word = lru_cache(maxsize=20_000)(_word)
 
 
 def _stem(word: str) -> str:
-    """Drop an English inflection, so that `allergies` finds `allergy` and `living` finds `lives`."""
+    """Drop an English inflection, so that `allergies` finds `allergy`, and `living` `lives`."""
     if not (word.isascii() and word.isalpha()):
         return word
     return _ENDING.sub(lambda ending: "y" * (ending[0] in ("ies", "ied", "y")), word, count=1)

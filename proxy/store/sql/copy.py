@@ -10,6 +10,7 @@ import msgspec
 from memsieve.proxy.store.sql.worker import FULL_TEXT_TABLE
 from memsieve.proxy.store.terms import spaced
 
+TABLES = ("memories", "inactive_memories", FULL_TEXT_TABLE)
 COLUMNS = {
     "id": "TEXT",
     "subject_type": "TEXT",

@@ -2,46 +2,33 @@
 
 import logging
 
-import sqlglot
-from sqlglot import exp
-from sqlglot.errors import SqlglotError
-
 from memsieve.proxy.exchange import Refusal
+from memsieve.proxy.store.sql.copy import TABLES
 
 # Its warnings quote the statement, and a statement's literals may quote a memory.
 logging.getLogger("sqlglot").setLevel(logging.CRITICAL)
 
-_NOT_A_QUERY = (
-    exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Pragma, exp.Attach, exp.Detach,
-    exp.Transaction, exp.Commit, exp.Rollback, exp.Analyze,
-)  # fmt: skip
 
+def check(sql: str) -> list[str]:
+    """Refuse what is plainly not one query; otherwise list the tables named, at best effort."""
+    from sqlglot import exp, parse
+    from sqlglot.errors import SqlglotError
 
-def check(sql: str) -> None:
-    """Refuse what is plainly not one query. Valid SQL that sqlglot cannot parse goes on."""
-    statements = _parse(sql)
-    if statements is None:
-        return
+    try:
+        parsed = parse(sql, read="sqlite")
+    except (SqlglotError, RecursionError):
+        return []  # some valid SQL ends here, and SQLite explains the rest better
+    statements = [one for one in parsed if one is not None and not isinstance(one, exp.Semicolon)]
     if not statements:
         raise Refusal(400, "sql_error", "sql is empty; send one SELECT statement")
-    if len(statements) > 1:
+    statement, *more = statements
+    if more:
         raise Refusal(403, "sql_refused", "sql holds several statements; send one SELECT")
-    if isinstance(statements[0], _NOT_A_QUERY):
+    changes = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Analyze)
+    commands = (exp.Command, exp.Pragma, exp.Attach, exp.Detach, exp.Transaction, exp.Commit)
+    if isinstance(statement, changes + commands):
         raise Refusal(403, "sql_refused", "SQL is read-only here; send one SELECT statement")
-
-
-def tables(sql: str) -> list[str]:
-    """The tables that a statement names, at best effort, for the audit log."""
-    names: set[str] = set()
-    for statement in _parse(sql) or ():
-        own = {cte.alias.lower() for cte in statement.find_all(exp.CTE)}
-        names |= {table.name.lower() for table in statement.find_all(exp.Table)} - own
-    return sorted(names - {""})
-
-
-def _parse(sql: str) -> list[exp.Expr] | None:
-    try:
-        parsed = sqlglot.parse(sql, read="sqlite")
-    except (SqlglotError, RecursionError):
-        return None
-    return [one for one in parsed if one is not None and not isinstance(one, exp.Semicolon)]
+    own = {cte.alias.lower() for cte in statement.find_all(exp.CTE)}
+    named = {table.name.lower() for table in statement.find_all(exp.Table)} - own
+    # A name is the caller's own text, and the log holds none of that.
+    return sorted({name if name in TABLES else "(unknown)" for name in named if name})

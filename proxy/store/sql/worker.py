@@ -35,7 +35,8 @@ _FUNCTION_NAMES = """
     ltrim max min nullif octet_length quote random replace round rtrim sign substr substring trim
     typeof unicode unlikely upper
     avg count group_concat string_agg sum total
-    cume_dist dense_rank first_value lag last_value lead nth_value ntile percent_rank rank row_number
+    cume_dist dense_rank first_value lag last_value lead nth_value ntile percent_rank rank
+    row_number
     current_date current_time current_timestamp date datetime julianday strftime time timediff
     unixepoch
     ceil ceiling exp floor ln log log10 log2 mod pi pow power sqrt trunc
