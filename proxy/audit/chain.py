@@ -70,6 +70,10 @@ class Chain:
         return Tip(chain, chain.floor, hashes)
 
     @property
+    def start(self) -> int:
+        return self.number * SPAN
+
+    @property
     def end(self) -> int:
         """The first position beyond this chain."""
         return (self.number + 1) * SPAN
@@ -78,7 +82,7 @@ class Chain:
         last = c.execute(
             f"SELECT position, link FROM {self.log} WHERE position > ? AND position < ?"
             " ORDER BY position DESC LIMIT 1",
-            [self.number * SPAN, self.end],
+            [self.start, self.end],
         ).fetchall()
         return Head(*last[0]) if last else self.floor
 
@@ -90,12 +94,9 @@ class Chain:
         return bool(link == head.link)
 
     def rows(self, c: Connection, after: int, limit: int) -> list[Row]:
-        """Position, link, amendment and content of the rows that follow the position `after`."""
-        return c.execute(
-            f"SELECT position, link, amended, {CONTENT[self.log]} FROM {self.log}"
-            " WHERE position > ? AND position < ? ORDER BY position LIMIT ?",
-            [after, self.end, limit],
-        ).fetchall()
+        """The rows that follow the position `after`."""
+        where = "position > ? AND position < ? ORDER BY position LIMIT ?"
+        return select(c, self.log, where, [after, self.end, limit])
 
     def set_floor(self, c: Connection, floor: Head, hashes: Hashes) -> None:
         c.execute(
@@ -133,13 +134,19 @@ class Tip:
         c.execute("UPDATE audit_chains SET idle = 1 WHERE name = ?", [self.chain.name])
 
 
+def select(c: Connection, log: str, where: str, params: Sequence[object]) -> list[Row]:
+    """Whole rows: position, link, amendment, and then the content."""
+    sql = f"SELECT position, link, amended, {CONTENT[log]} FROM {log} WHERE {where}"
+    return c.execute(sql, params).fetchall()
+
+
 def amendment(hashes: Hashes, previous: bytes, link: bytes, content: Row) -> bytes:
     """Vouches for a row that erasure rewrote. Its link stays, since the next row hangs on it."""
     return hashes.sign("amendment", previous, link, digest(content))
 
 
 def genuine(hashes: Hashes, previous: bytes, row: Row) -> bool:
-    """Whether one of `Chain.rows` is what was written after the link `previous`."""
+    """Whether a whole row is what was written after the link `previous`."""
     if row[2] is None:
         return bool(hashes.link(previous, digest(row[3:])) == row[1])
     return bool(amendment(hashes, previous, row[1], row[3:]) == row[2])

@@ -26,7 +26,7 @@ _OUTCOME_SECONDS = 0.03
 _RETRY_SECONDS = 1.0
 
 Job = tuple[Draft | None, Sequence[Parcel], Sequence[Draft]]
-"""A decision with its held items, or some outcomes."""
+"""A decision, items to hold, and outcomes: all are written, or none."""
 
 logger = logging.getLogger(__name__)
 
@@ -91,6 +91,15 @@ class AuditLog:
         self._outcomes.append(self._sealer.outcome(decision, outcome))
         if self._outcome_timer is None:
             self._outcome_timer = self._loop.call_later(_OUTCOME_SECONDS, self._send_outcomes)
+
+    def amend(
+        self, decision: Decision, outcome: Outcome, held: Sequence[Held] = ()
+    ) -> asyncio.Future[None]:
+        """`conclude`, with the promises and the failures of `record`."""
+        if self._stamp[0] != self._seen:
+            self._take_notice()
+        parcels = [*map(self.quarantine.pack, held)]
+        return self._writer.submit((None, parcels, [self._sealer.outcome(decision, outcome)]))
 
     async def flush(self) -> None:
         """Return once all that was recorded or concluded so far is on disk."""
@@ -186,10 +195,9 @@ class AuditLog:
         with db.write(lock=Quarantine.LOCK if holding else None) as c:
             if holding:
                 results = self.quarantine.admit(c, [parcels for _, parcels, _ in jobs])
-            decisions = [
-                job[0] for job, error in zip(jobs, results, strict=True) if job[0] and not error
-            ]
-            outcomes = [draft for _, _, drafts in jobs for draft in drafts]
+            admitted = [job for job, error in zip(jobs, results, strict=True) if not error]
+            decisions = [draft for draft, _, _ in admitted if draft]
+            outcomes = [draft for _, _, drafts in admitted for draft in drafts]
             keys = {k for draft in decisions + outcomes for k in draft.keys if not k.stored}
             self.ledger.vault.store(c, keys)
             heads = tip.extend(c, decisions), outcome_tip.extend(c, outcomes)

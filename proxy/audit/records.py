@@ -1,5 +1,6 @@
 """What the log is told. No field of these may hold memory text, a secret or a raw path."""
 
+import re
 import time
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
@@ -16,8 +17,15 @@ _TIME_DIGITS = 14
 
 
 def new_id() -> str:
-    """24 hex digits that sort by time: microseconds since 1970, then 40 random bits."""
-    return (time.time_ns() // 1000 << 40 | getrandbits(40)).to_bytes(12).hex()
+    """24 hex digits that sort by time: microseconds since 1970, a `d`, and 36 random bits.
+
+    The letter keeps a spreadsheet from ever reading an id as a number.
+    """
+    return (time.time_ns() // 1000 << 40 | 0xD << 36 | getrandbits(36)).to_bytes(12).hex()
+
+
+def is_id(text: str) -> bool:
+    return re.fullmatch("[0-9a-f]{24}", text) is not None
 
 
 def first_id(moment: datetime) -> str:
@@ -75,6 +83,8 @@ class Decision(Struct, kw_only=True, gc=False):
     status: int | None = None
     """The backend's, where it has answered already. Otherwise an `Outcome` follows."""
     items: Sequence[ItemRecord] = ()
+    tables: Sequence[str] = ()
+    """Those that an SQL query names."""
     reason: str | None = None
     """Why an operator acted."""
 
@@ -91,6 +101,7 @@ class Outcome(Struct, gc=False):
     """The memories it made, and whatever else of its response matched a rule."""
     action: Action = Action.ALLOW
     """The action on the response."""
+    refusal: str | None = None
 
 
 def admin_decision(

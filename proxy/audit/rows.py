@@ -46,6 +46,7 @@ class Part(Struct, array_like=True, gc=False):
     partition: str | None = None
     source: str | None = None
     reason: str | None = None
+    tables: Sequence[str] = ()
 
 
 class Draft(Struct, gc=False):
@@ -79,7 +80,7 @@ class Sealer:
         self._keys.clear()
 
     def decision(self, d: Decision) -> Draft:
-        own = Part(d.subjects, d.items, d.partition, d.source, d.reason)
+        own = Part(d.subjects, d.items, d.partition, d.source, d.reason, d.tables)
         sealed, keys = self._seal(d.tenant, own)
         detail = Detail(
             d.tenant,
@@ -114,6 +115,7 @@ class Sealer:
             outcome.status,
             str(outcome.action),
             ",".join({match.rule: 0 for item in outcome.items for match in item.matches}),
+            outcome.refusal,
             sealed,
         )
         return Draft(content, digest(content), keys)

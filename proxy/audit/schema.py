@@ -8,7 +8,7 @@ OUTCOMES = "memory_outcomes"
 # What a row's link covers. A decision's id comes first and its sealed parts last, in both tables.
 CONTENT = {
     DECISIONS: "id, time, principal, operation, action, rules, detail, sealed",
-    OUTCOMES: "id, time, operation, status, action, rules, sealed",
+    OUTCOMES: "id, time, operation, status, action, rules, refusal, sealed",
 }
 
 
@@ -24,7 +24,7 @@ def _create_log(c: Connection) -> None:
     )
     c.execute(
         f"""CREATE TABLE {OUTCOMES} ({common}, operation TEXT NOT NULL, status BIGINT NOT NULL,
-        action TEXT NOT NULL, rules TEXT NOT NULL, {proof})"""
+        action TEXT NOT NULL, rules TEXT NOT NULL, refusal TEXT, {proof})"""
     )
     # Ids sort by time, so these are only appended to, and they serve ranges of time as well.
     c.execute(f"CREATE INDEX {DECISIONS}_id ON {DECISIONS} (id)")

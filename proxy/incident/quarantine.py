@@ -19,7 +19,8 @@ _STEPS: list[Step] = [
     [
         """CREATE TABLE quarantine (id TEXT PRIMARY KEY, state TEXT NOT NULL, changed TEXT NOT NULL,
         origin TEXT NOT NULL, principal TEXT NOT NULL, tenant TEXT NOT NULL, rules TEXT NOT NULL,
-        sighting BYTEA UNIQUE, size BIGINT NOT NULL, key BIGINT NOT NULL, summary BYTEA NOT NULL)""",
+        sighting BYTEA UNIQUE, size BIGINT NOT NULL, key BIGINT NOT NULL,
+        summary BYTEA NOT NULL)""",
         "CREATE INDEX quarantine_state ON quarantine (state, id, size)",
         "CREATE INDEX quarantine_key ON quarantine (key)",
         """CREATE TABLE quarantine_payloads (
@@ -50,13 +51,16 @@ _MOVES = {
 
 
 class Replay(Struct):
-    """The request that would store the item. Its headers hold no credential."""
+    """The request that would store the item. Never show its headers: they may hold a key."""
 
     method: str
     path: str
     query: str = ""
     headers: Sequence[tuple[str, str]] = ()
     body: bytes = b""
+
+    def __repr__(self) -> str:
+        return f"<Replay {self.method}>"
 
 
 class Payload(Struct):

@@ -57,8 +57,10 @@ class Sanction(Struct):
     """Memories, or a principal's name; less what was erased, and never a released text."""
 
 
-_Entry = tuple[int, Sequence[int], tuple[str, ...], Target | str | None]
-"""A term, the terms of its owners, the subjects to seal its description under, and that."""
+_Circle = tuple[str, tuple[str, ...]]
+"""A tenant and some of its subjects."""
+_Entry = tuple[int, Sequence[int], _Circle, Target | str | None]
+"""A term, the terms of its owners, whose key seals its description, and the description."""
 _Owners = dict[int, dict[int, frozenset[int]]]
 """For each term, the owners that each active row names."""
 
@@ -130,7 +132,12 @@ class Sanctions:
 
     def freeze(self, principal: str, act: Decision) -> None:
         """Like every change, it is committed with its `act`, and `lift(act.id)` undoes it."""
-        entry = self._term("frozen", principal), (), (principal_subject(principal),), principal
+        entry = (
+            self._term("frozen", principal),
+            (),
+            ("", (principal_subject(principal),)),
+            principal,
+        )
         self._impose(Measure.FREEZE, act, [entry])
 
     def revoke(self, targets: Iterable[Target], act: Decision) -> None:
@@ -138,17 +145,19 @@ class Sanctions:
         for t in targets:
             if t.id is None and t.fingerprint is None:
                 raise ValueError("a target needs an id or a fingerprint")
+            circle = t.tenant, t.subjects
             if t.id is not None:
-                entries.append((self._term("id", t.tenant, t.backend, t.id), (), t.subjects, t))
+                entries.append((self._term("id", t.tenant, t.backend, t.id), (), circle, t))
             if t.fingerprint is not None:
                 owners = self._owners(t.tenant, t.backend, t.subjects)
-                entries.append((_text_term(t.fingerprint), owners, t.subjects, t))
+                entries.append((_text_term(t.fingerprint), owners, circle, t))
         self._impose(Measure.REVOKE, act, entries)
 
     def release(self, subjects: tuple[str, ...], texts: Iterable[str], act: Decision) -> None:
         """Let these exact texts pass from now on, within the tenant of `act`."""
         owners = self._owners(act.tenant, "", subjects)
-        entries = [(self._term("text", text), owners, subjects, None) for text in set(texts)]
+        circle = act.tenant, subjects
+        entries = [(self._term("text", text), owners, circle, None) for text in set(texts)]
         self._impose(Measure.RELEASE, act, entries)
 
     def lift(self, imposed_by: str, act: Decision) -> bool:
@@ -181,10 +190,9 @@ class Sanctions:
 
     def _impose(self, measure: Measure, act: Decision, entries: Sequence[_Entry]) -> None:
         vault = self._ledger.vault
-        keys: dict[tuple[str, tuple[str, ...]], Key] = {}
+        keys: dict[_Circle, Key] = {}
         rows = []
-        for term, owners, subjects, target in entries:
-            circle = target.tenant if isinstance(target, Target) else act.tenant, subjects
+        for term, owners, circle, target in entries:
             if (key := keys.get(circle)) is None:
                 key = keys[circle] = vault.new_key(*circle, lasting=True)
             rows.append((act.id, measure.value, term, pack(owners), key.id, key.seal(pack(target))))
