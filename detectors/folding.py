@@ -12,6 +12,9 @@ INVISIBLE = (
 )
 """The inside of a character class: Unicode's default ignorable code points, and annotations."""
 
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+"""Likewise: Thai, Japanese, Chinese and Korean, where no space parts a word from the next."""
+
 # Marks that compose with no letter. They strike out, underline or pile up on a word that still
 # reads the same.
 _DECORATION = (

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from memsieve.detectors.base import PLACEHOLDER
+from memsieve.detectors.folding import UNSPACED
 from memsieve.detectors.text import Text, fold
 from memsieve.detectors.wordlists import read_wordlists
 
@@ -19,13 +20,10 @@ _WORDS_APART = 6
 _LONGEST_ROW = 1000
 _HEADER_LINES = 10
 
-# Thai, Korean, Japanese and Chinese are read a character at a time, since nothing parts a label
-# from the next word or particle.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+# A script without spaces is read a character at a time.
 _WORD = re.compile(
-    rf"[a-z]+(?![^\W\d_{_UNSPACED}])|[{_UNSPACED}\n;]|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0963])+|\d+"
+    rf"[a-z]+(?![^\W\d_{UNSPACED}])|[{UNSPACED}\n;]|(?:[^\W\d_{UNSPACED}]|[\u0900-\u0963])+|\d+"
 )
-_FIRST_UNSPACED = "\u0e00"
 # A label does not reach past the end of a sentence ("no." ends none), another number, or a
 # redaction: the placeholder [PHONE] is no label for the number after it.
 _UP_TO_BARRIER = re.compile(
@@ -35,7 +33,7 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _CAMEL_KEY = re.compile(r"""[a-z][A-Z][A-Za-z]*["']?\s?[:=>]""")
 # "555 0100 (mobile)", "555 0100 fax" at the end of a line, "X1234567 is my passport number".
 _LABEL_AFTER = re.compile(
-    r" ?\(([^\W\d]{2,12})\)|[ -]([^\W\d]{2,12})(?= *(?:[\n,|]|$))"
+    r" ?\(([^\d()]{2,24})\)|[ -]([^\W\d]{2,12})(?= *(?:[\n,|]|$))"
     r"|(?: is (?:my|his|her|our|their|the)| ?是[我他她]的)([^\d.,;。\n\[]{2,})"
 )
 
@@ -153,7 +151,7 @@ def _last_label(words: Sequence[str]) -> Label | None:
             if words[first] in ("\n", ";"):
                 other_line = True
             else:
-                apart += 0.6 if words[first] >= _FIRST_UNSPACED and len(words[first]) == 1 else 1
+                apart += 0.6 if words[first] >= UNSPACED[0] and len(words[first]) == 1 else 1
         elif found.kind and found.kind != _FILLER:
             return Label(found.kind, found.weak, not apart)
         index = first
@@ -173,8 +171,8 @@ def vocabulary() -> _Node:
             continue
         for label in labels:
             words = _WORD.findall(label)
-            # Keys are often written as one word: "phonenumber", "accountno".
-            spellings = [words, ["".join(words)], ["".join(words) + "number"]]
+            # Keys are often written as one word: "phonenumber", "ausweisnummer".
+            spellings = [words, *(["".join(words) + end] for end in ("", "number", "nummer"))]
             for spelling in spellings if label.isascii() and len(label) > 3 else [words]:
                 node = root
                 for word in reversed(spelling):

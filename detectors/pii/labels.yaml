@@ -50,7 +50,7 @@ government_id:
   th: บัตรประชาชน, ประจำตัวประชาชน, หนังสือเดินทาง, พาสปอร์ต, ใบขับขี่, ผู้เสียภาษี
 weak government_id:
   en: license, licence, dl, dln, tin, sin, pan, nin, nino, ni, utr, vat, abn, fin, ss, social, identity, identification
-  other: nie, rut, nit, rfc, ruc, nss, nir, rg, cf, nip, cpr, tc, dowód, dowodu, patente, permis, documento, 證件
+  other: nie, rut, nit, ruc, nss, nir, rg, cf, nip, cpr, tc, dowód, dowodu, patente, permis, documento, 證件
 
 medical_id:
   en: >-
@@ -137,7 +137,7 @@ other:
     revision, run, job, request, trace, session, event, process, pid, port, timestamp, time, ts,
     epoch, date, created, updated, expires, expiry, price, cost, costs, total, amount, balance, fee,
     limit, count, size, bytes, population, seed, flight, zip, postcode, postal code, patent, error,
-    plate, vin, account id, user id, customer id, message id, chat id, call id, contact id, card id,
+    plate, vin, aws account, account id, user id, customer id, message id, chat id, call id, contact id, card id,
     gift card, loyalty card, library card, ups, usps, fedex, dhl
   zh: >-
     訂單, 單號, 快遞, 物流, 貨運, 包裹, 追蹤, 發票, 序號, 序列號, 流水號, 型號, 貨號, 料號, 批號, 條碼, 版本,
@@ -163,5 +163,5 @@ unit:
   en: >-
     usd, eur, gbp, jpy, cny, rmb, twd, ntd, hkd, inr, krw, chf, pln, dollars, euro, euros, pounds, yen,
     yuan, rupees, points, miles, km, kg, bytes, ms, seconds, people, users, units, times, rows,
-    records, views, tokens, calls, subscribers, customers
+    records, views, tokens, calls, subscribers, customers, requests, items, steps, followers
   other: 元, 塊, 円, 萬, 億, 美元, 人民幣, 公里, 平方, 多, 원, zł, руб, рублей, kr, pesos, reais, đồng, บาท

@@ -24,12 +24,12 @@ _LONGEST = 42
 # \b and \w would see no edge between a number and the Chinese around it.
 _GROUP = r"[A-Za-z]*+[0-9][A-Za-z0-9]*+"
 _RUN = re.compile(
-    rf"(?:\(?\+ ?|\((?=[0-9]{{1,5}}\)))?(?<![A-Za-z0-9]){_GROUP}"
+    rf"(?:(?<![0-9])\(?\+ ?|\((?=[0-9]{{1,5}}\)))?(?<![A-Za-z0-9]){_GROUP}"
     rf"(?:(?:[ ./-]| ?\((?=\+?[0-9]{{1,5}}\))\+?|\)[ .-]?|(?<=[0-9]{{3}}) - (?=[0-9]{{3}}))"
     rf"(?:[A-Z]{{1,4}}[ -])?{_GROUP})*+"
     r"(?:-[A-Z]{1,2}\b| [B-HJ-Z](?![A-Za-z0-9'-])| ?\(A\)|(?<=\([0-9])\))?"
 )
-_PREFIX = re.compile(r"(?<![A-Za-z0-9])(?:[A-Z]{1,5}-|[A-Z]{2,3} ){1,2}$")
+_PREFIX = re.compile(r"(?<![A-Za-z0-9])(?:[A-Z]{1,5}-|[A-Z]{2,5} ){1,2}$")
 _JOINED_TO = re.compile(r"[A-Za-z0-9][_/-]$|[$€£¥₹₩#] ?$")
 _CURRENCY = tuple("$€£¥₹₩")
 _EXTENSION = re.compile(r"(?:,? ?(?:ext\.?|x|#|分机|转) ?[0-9]{1,5})(?![0-9a-z])")
@@ -48,7 +48,8 @@ _ORDINARY = re.compile(
 )
 # Where the label is in doubt, these are more often a sum, a time or a host than an identifier.
 _DOUBTFUL = re.compile(
-    r"[\d .]*000|1[5-9]\d{8}(?:\d{3})?|20[0-3]\d[01]\d[0-3]\d(?:\d{6})?|\d{1,3}(?:\.\d{1,3}){3}"
+    r"[1-9](?:[ .]?\d){0,3}(?:[ .]?0){3,}"
+    r"|1[5-9]\d{8}(?:\d{3})?|20[0-3]\d[01]\d[0-3]\d(?:\d{6})?|\d{1,3}(?:\.\d{1,3}){3}"
     r"|(?:(?:19|20)\d\d[ /-]?)+|.*[a-z]{2}.*|\d\d?(?: \d\d?)* \d(?: \d\d?)*"
 )
 _PHONE = re.compile(r"[+\d ./()-]+(?:x\d{1,5})?")
@@ -68,6 +69,7 @@ def find_numbers(text: Text, ends: Iterable[int]) -> Iterator[Number]:
     """Offsets are those of `text.clean`."""
     clean = text.clean
     surroundings = Surroundings(text)
+    label: Label | None
     listed: tuple[Label, int] | None = None  # The last labelled number's label and end.
     # The cue takes in the character after the run.
     for run in matches_near(_RUN, clean, (end - 1 for end in ends), _REACH):

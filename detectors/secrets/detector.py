@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from memsieve.detectors.base import Cue, Detector, Finding, Hit, ends_by_cue
 from memsieve.detectors.offsets import Span
 from memsieve.detectors.secrets.formats import FORMS, PREFIXES, find_form, find_prefixed
-from memsieve.detectors.secrets.labelled import LABELS, find_after, find_under_key
+from memsieve.detectors.secrets.labelled import LABELS, find_beside, find_under_key
 from memsieve.detectors.text import Text, fold
 
 _BY_FORM = 0.95
@@ -64,6 +64,6 @@ def _find(text: Text, hits: Sequence[Hit]) -> Iterator[tuple[str, Span, float]]:
         else:
             label, done = LABELS[cue - _FIRST_LABEL], 0
             for end in ends:
-                if end > done and (value := find_after(text, label, end)):
-                    done = value[1]
+                if end > done and (value := find_beside(text, label, end)):
+                    done = max(done, value[1])
                     yield label.type, value, _BY_LABEL

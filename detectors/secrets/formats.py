@@ -68,8 +68,9 @@ FORMS = (
         "private_key",
         "private key(?: block)? ?----",
         re.compile(
-            rf"-{{4,5}} ?BEGIN {_PEM_NAME} ?-{{4,5}}(?:(?:[^-]++|-(?!---))*+-{{4,5}} ?END {_PEM_NAME}"
-            r" ?-{4,5}|(?:(?:\s|\\[nr])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info): \S++))++"
+            rf"-{{4,5}} ?BEGIN {_PEM_NAME} ?-{{4,5}}"
+            rf"(?:(?:[^-]++|-(?!---))*+-{{4,5}} ?END {_PEM_NAME} ?-{{4,5}}"
+            r"|(?:(?:\s|\\[nr])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info): \S++))++"
             r"(?:\n[A-Za-z0-9+/]*+=+)?)"
         ),
         reach=64,
@@ -88,19 +89,42 @@ FORMS = (
     ),
     Form(
         "password",
-        r" (?:-u|--user) ['\x22]?[^\s:]{1,48}:",
-        re.compile(r""" (?:-u|--user) ['"]?[^\s:]{1,48}:(?!\d{1,5}\b|\$|//)([^\s'"]{3,128})"""),
-        reach=64,
+        "curl ",
+        re.compile(
+            r"""curl (?:[^\n]|\\\n){0,200}?(?<= )(?:-u|--user) ['"]?[^\s:]{1,48}:([^\s'"]{3,128})"""
+        ),
+    ),
+    # "login: admin / hunter2"
+    Form(
+        "password",
+        "(?:creds|credentials|login)(?::| is| are) ",
+        re.compile(
+            r"(?i:creds|credentials|login)(?::| is| are) [\w.@-]{2,48}(?: / |[/:])"
+            r"((?=[\w.-]{0,64}[\d@#$%!])[^\s/]{5,64}(?<![.,]))(?![^\s.,])"
+        ),
+    ),
+    Form(
+        "api_key",
+        r"(?:sess|sid)[a-z_]{0,6}=",
+        re.compile(
+            r"(?i)(?:(?:cookie: |; )[\w.-]{0,24}(?:session|sid)(?:_?id)?|jsessionid|phpsessid)="
+            r"([\w%.+/=-]{16,512})"
+        ),
     ),
     Form(
         "password",
         "mysql|mariadb|sshpass|docker login|redis-cli",
         re.compile(
             r"(?:(?:mysql|mariadb)[a-z]{0,5} [^\n]{0,120}?(?<= )-p|sshpass -p ?"
-            rf"|docker login [^\n]{{0,120}}?(?<= )-p |redis-cli [^\n]{{0,120}}?(?<= )-a ){_ARGUMENT}"
+            rf"|docker login [^\n]{{0,120}}?(?<= )-p "
+            rf"|redis-cli [^\n]{{0,120}}?(?<= )-a ){_ARGUMENT}"
         ),
     ),
-    Form("password", "identified by '", re.compile(r"(?i)identified by '([^'\n]{1,128})'")),
+    Form(
+        "password",
+        "identified by '",
+        re.compile(r"(?:IDENTIFIED BY|' identified by) '([^'\n]{1,128})'"),
+    ),
     Form(
         "password",
         "authorization[\"':= ]{1,5}basic ",

@@ -1,10 +1,11 @@
 """Values introduced by a word such as "password" or "token", or by their key."""
 
 import re
-import string
 from collections.abc import Iterator
+from enum import IntEnum
 from typing import NamedTuple
 
+from memsieve.detectors.folding import UNSPACED
 from memsieve.detectors.offsets import Span
 from memsieve.detectors.secrets import shapes
 from memsieve.detectors.text import Text, fold
@@ -21,6 +22,14 @@ class Label(NamedTuple):
         return "api_key" if self.kind.endswith("key") else "password"
 
 
+class _Tie(IntEnum):
+    """How firmly a value is tied to its label: the looser, the more it must look the part."""
+
+    LOOSE = 0
+    STATED = 1
+    ASSIGNED = 2
+
+
 _LISTS = read_wordlists("memsieve.detectors.secrets")
 LABELS = [
     Label(word, kind)
@@ -28,65 +37,77 @@ LABELS = [
     for word in _LISTS[kind]
 ]
 _LABEL_WORDS = tuple(label.word for label in LABELS)
-_DESCRIPTIONS = frozenset(_LISTS["description"])
 _GRAMMAR = frozenset(_LISTS["grammar"])
+_DESCRIPTIONS = frozenset(_LISTS["description"])
+_NO_PASSWORDS = _DESCRIPTIONS - {"password", "secret"}  # In quotes, these two are meant.
 _SUBJECTS = frozenset(_LISTS["subject"])
-_LETTERS = frozenset(string.ascii_lowercase)
 _PUBLIC = tuple(_LISTS["public"])
 
 _LONGEST_KEY_NAME = 64
-_UNSPACED = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_COPULA = "|".join(
-    word if re.match(f"[{_UNSPACED}]", word) else rf"(?<= ){word}(?=[ :])"
-    for word in sorted(_LISTS["copula"], key=len, reverse=True)
-)
-_SIGN = r"(?:=>|:=|->|[:=](?!=)|(?<= )[-|](?= ))"
-# The ways from a label to its value, on folded text, the most direct first.
+_LONGEST_KEY = 8192
+
+
+def _any_of(words: list[str]) -> str:
+    return "|".join(
+        word if re.match(f"[{UNSPACED}]", word) else rf"(?<= ){word}(?=[ :])"
+        for word in sorted(words, key=len, reverse=True)
+    )
+
+
+# The ways from a label to its value, on folded text.
 _ASSIGNED = re.compile(
-    rf"""\d?(?:\\?["'`]\]?|\*\*)? {{0,24}}{_SIGN}(?:\*\*(?= ))?[ \t]{{0,24}}(?:\r?\n(?=\S+\s*$))?|>(?=[^<\s]+</)""",
-    re.M,
+    r"""\d?(?:\\?["'`]\]?|\*\*)? {0,24}(?:=>|:=|->|[:=](?!=)|(?<= )[-|](?= ))"""
+    r"(?:\*\*(?= ))?[ \t]{0,24}(?:\r?\n(?=\S{1,256} *\r?$))?|>(?=[^<\s]{1,256}</)",
+    re.MULTILINE,
 )
-_STATED = re.compile(rf"(?: ?(?:{_COPULA})|'s)(?: ?:)? ?")
-_FOLLOWING = re.compile(rf"[ \t]{{1,4}}|(?<=[{_UNSPACED}])")
+_STATED = re.compile(rf"(?: ?(?:{_any_of(_LISTS['copula'])})|'s)(?: ?:)? ?")
+_FOLLOWING = re.compile(rf"[ \t]{{1,4}}|(?<=[{UNSPACED}])")
+_JOINTS = ((_ASSIGNED, _Tie.ASSIGNED), (_STATED, _Tie.STATED), (_FOLLOWING, _Tie.LOOSE))
 _LATER = re.compile(
-    rf"(?![a-z_-])(?P<between>(?:[^\n.!?。,;:=\[*]|\.(?=\w)){{1,48}}?)"
-    rf"(?:(?:{_COPULA})(?: ?:)?|:(?= )) ?"
+    r"(?![_-])(?P<between>(?:[^\n.!?。,;:=\[*]|\.(?=\w)){1,48}?)"
+    rf"(?:(?:{_any_of(_LISTS['copula'] + _LISTS['link'])})(?: ?:)?|:(?= )) ?"
 )
+_VALUE_FIRST = re.compile(rf"([^\s{UNSPACED}]+)(?: is (?:my|our|the) (?:\w+ )?|是我的)$")
+_IN_PLACEHOLDER = re.compile(r"\[[A-Z_]*$")
 
 _QUOTED = re.compile(
-    r"""\\"(.{1,256}?)\\"|"((?:[^"\\\n]|\\.){1,256})"|'([^'\n]{1,256})'|`([^`\n]{1,256})`|[「『](.{1,256}?)[」』]"""
+    r'\\"(.{1,256}?)\\"|"((?:[^"\\\n]|\\.){1,256})"'
+    r"|'([^'\n]{1,256})'|`([^`\n]{1,256})`|[「『“‘](.{1,256}?)[」』”’]"
 )
 # An unquoted value ends at a space, or where a query, connection string or tag goes on.
 _BARE = re.compile(
-    rf"""(?:(?![&;,][A-Za-z_ ]{{2,24}}=|</|\\[nr"]|["'][,;)}}\]])[^\s{_UNSPACED}]){{1,256}}"""
+    rf"""(?:(?![&;,][A-Za-z_ ]{{2,24}}=|</|\\[nr"]|["'][,;)}}\]])[^\s。、{UNSPACED}]){{1,256}}"""
 )
 _KEY = re.compile(
-    r"(?:(?:Bearer|Token|Basic) )?([A-Za-z0-9+/_~-][A-Za-z0-9+/_.~:|%-]{6,}[A-Za-z0-9+/_~-]={0,2})(?![(\[\w=])",
-    re.ASCII,
+    r"(?:(?:Bearer|Token|Basic) )?([\w+/~-][\w+/.~:|%-]{6,}[\w+/~-]={0,2})(?![(\[\w=])", re.ASCII
 )
 _CODE = re.compile(r"(?:[0-9]{3}[ -][0-9]{3}|[0-9]{3,8})(?![0-9A-Za-z]|[.,/:-][0-9])")
 _PHRASE = re.compile(r"[a-z]{2,12}(?: [a-z]{2,12}){3,23}(?= *(?:[.\n]|$))")
-_CLAUSE_END = re.compile(r"""[!"']* *(?:[.,;。\r\n&)}<]|$)| (?:and|but|for|on) """)
+_CLAUSE_END = re.compile(rf"""[!"']* *(?:[.,;。\r\n&()}}<{UNSPACED}]|$)| (?:and|but|for|on) """)
 _PARTICIPLE = re.compile(r".{3,}(?:ed|ing|ly|ble)")
-_UUID_OR_HASH = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|0x[0-9a-fA-F]{40}")
+_UUID_OR_WALLET = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|0x[0-9a-fA-F]{40}")
+_OPENER = re.compile(r"[({\[]")
 
 
-def find_after(text: Text, label: Label, end: int) -> Span | None:
-    """The secret that the label ending at `end` introduces, in `text.clean`."""
+def find_beside(text: Text, label: Label, end: int) -> Span | None:
+    """The secret that the label ending at `end` stands for, in `text.clean`."""
+    clean, folded = text.clean, text.folded
     start = end - len(label.word)
-    if text.folded[end : end + 1] in _LETTERS and label.word.isascii():  # "secretary", "tokenizer"
+    if not _stands_alone(clean, folded, label, start):
         return None
-    if not _stands_alone(text.clean, text.folded, label, start):
-        return None
-    for joint in (_ASSIGNED, _STATED, _FOLLOWING):
-        match = joint.match(text.folded, end)
-        if match and (span := _value(text.clean, label, match.end(), joint)):
+    for joint, tie in _JOINTS:
+        match = joint.match(folded, end)
+        if match and (span := _value(clean, label, match.end(), tie)):
             return span
     if label.kind.startswith("weak") and label.word != "token":
         return None
-    later = _LATER.match(text.folded, end)
+    later = _LATER.match(folded, end)
     if later and _SUBJECTS.isdisjoint(later["between"].split()[-1:]):
-        return _value(text.clean, label, later.end(), _LATER)
+        return _value(clean, label, later.end(), _Tie.LOOSE)
+    first = max(start - 64, 0)
+    if label.kind == "password" and (" is " in folded[first:start] or not label.word.isascii()):
+        stated = _VALUE_FIRST.search(clean, first, start)
+        return stated and _value(clean, label, stated.start(), _Tie.LOOSE)
     return None
 
 
@@ -106,28 +127,30 @@ def find_under_key(text: Text) -> Iterator[tuple[Label, Span]]:
         if not _stands_alone(name, folded, label, len(folded) - len(label.word)):
             continue
         if label.kind == "password" or (label.kind == "key" and " " not in value):
-            if fold(value) not in _DESCRIPTIONS - {"password", "secret"}:
+            if fold(value) not in _NO_PASSWORDS:
                 yield label, (start, start + len(value))
-        elif span := _value(text.clean, label, start, _ASSIGNED):
+        elif span := _value(text.clean, label, start, _Tie.ASSIGNED):
             yield label, span
         return
 
 
 def _stands_alone(clean: str, folded: str, label: Label, start: int) -> bool:
-    """Not the end of "monkey" or "compass", nor part of a placeholder or a public thing's name."""
-    before = folded[max(start - 16, 0) : start]
+    """Not part of "monkey" or "secretary", of a placeholder, or of a public thing's name."""
     end = start + len(label.word)
-    if clean[start:end].isupper() and re.search(r"\[[a-z_]*$", before):
+    if label.word.isascii() and "a" <= folded[end : end + 1] <= "z":
+        return False
+    if clean[start:end].isupper() and _IN_PLACEHOLDER.search(clean, max(start - 16, 0), start):
         return False
     if label.kind in ("password", "key") and len(label.word) > 5:
         return True
+    before = folded[max(start - 16, 0) : start]
     hump = clean[start].isupper() and clean[start - 1 : start].islower()
-    if before[-1:].isascii() and before[-1:].isalpha() and label.word.isascii() and not hump:
+    if label.word.isascii() and "a" <= before[-1:] <= "z" and not hump:
         return False
     return not (label.kind == "weak key" and before.rstrip(" _-").endswith(_PUBLIC))
 
 
-def _value(clean: str, label: Label, start: int, joint: re.Pattern[str]) -> Span | None:
+def _value(clean: str, label: Label, start: int, tie: _Tie) -> Span | None:
     quoted = _QUOTED.match(clean, start)
     if quoted:
         start = quoted.start(quoted.lastindex or 0)
@@ -136,64 +159,73 @@ def _value(clean: str, label: Label, start: int, joint: re.Pattern[str]) -> Span
         # With three digits, a pin is more likely one of a chip's.
         return code.span() if code and (len(code[0]) > 3 or label.word != "pin") else None
     if label.type == "api_key":
-        key = _key(clean, label, start, direct=joint in (_ASSIGNED, _STATED))
+        key = _key(clean, label, start, tie)
         # What is assigned to a secret may be as short as a password.
-        if key or label.kind != "key" or joint is not _ASSIGNED:
+        if key or label.kind != "key" or tie is not _Tie.ASSIGNED:
             return key
-    if quoted:
-        value = quoted[quoted.lastindex or 0]
-        direct = label.kind == "password" and joint is not _FOLLOWING
-        plausible = direct and len(value) > 2 and fold(value) not in _DESCRIPTIONS - {"secret"}
-        if shapes.is_stand_in(value) or not (plausible or shapes.is_password_like(value)):
-            return None
-        return start, start + len(value)
-    return _bare_password(clean, label, start, joint)
+    if not quoted:
+        return _bare_password(clean, label, start, tie)
+    value = quoted[quoted.lastindex or 0]
+    if label.kind == "password" and tie:
+        meant = len(value) > 2 and fold(value) not in _NO_PASSWORDS
+    else:
+        meant = " " not in value and shapes.is_password_like(value)
+    return (start, start + len(value)) if meant and not shapes.is_stand_in(value) else None
 
 
-def _key(clean: str, label: Label, start: int, *, direct: bool) -> Span | None:
-    # The bound keeps a long run with a label every few characters from being read for each one.
-    key = _KEY.match(clean, start, start + 8192)
+def _key(clean: str, label: Label, start: int, tie: _Tie) -> Span | None:
+    key = _KEY.match(clean, start, start + _LONGEST_KEY)
     if not key:
         return None
     value = key[1]
     if label.kind == "weak key":
-        if len(value) < 16 or (label.word != "token" and _UUID_OR_HASH.fullmatch(value)):
+        if len(value) < 16 or (label.word != "token" and _UUID_OR_WALLET.fullmatch(value)):
             return None
-        if value.count("/") + value.count(":") > len(value) / 12 or value.isdigit():
+        is_path = value.count("/") + value.count(":") > len(value) / 12
+        if is_path or value.isdigit():
             return None
-    elif len(value) < (8 if direct else 16):
+    elif len(value) < (8 if tie else 12):
         return None
     if shapes.is_stand_in(value) or shapes.is_code(value) or not shapes.is_random(value):
         return None
     return key.span(1)
 
 
-def _bare_password(clean: str, label: Label, start: int, joint: re.Pattern[str]) -> Span | None:
+def _bare_password(clean: str, label: Label, start: int, tie: _Tie) -> Span | None:
     bare = _BARE.match(clean, start)
     if not bare or shapes.is_stand_in(bare[0]):
         return None
     value = bare[0].rstrip(".,;:\"'`")
-    if value.endswith((")", "}", "]")) and not any(opener in value for opener in "({["):
-        # It may close a bracket that was opened before the label.
-        if any(opener in clean[max(start - 80, 0) : start] for opener in "({["):
-            value = value[:-1]
+    closes_earlier_bracket = (
+        value.endswith((")", "}", "]"))
+        and not _OPENER.search(value)
+        and _OPENER.search(clean, max(start - 80, 0), start)
+    )
+    if closes_earlier_bracket:
+        value = value[:-1]
     end = start + len(value)
     if shapes.is_stand_in(value):
         return None
     if shapes.is_password_like(value):
         return start, end
-    direct = joint in (_ASSIGNED, _STATED)
-    if value.isdigit() and len(value) == 4 and (direct or not label.word.isascii()):
+    if value.isdigit() and len(value) == 4 and (tie or not label.word.isascii()):
         return start, end
-    if label.kind != "password" or not direct:
-        return None
+    return _plain_words(clean, label, start, end) if tie and label.kind == "password" else None
+
+
+def _plain_words(clean: str, label: Label, start: int, end: int) -> Span | None:
     phrase = _PHRASE.match(clean, start)
-    if phrase and label.word.startswith(("pass", "seed", "recovery")) and label.word != "passwort":
+    # Only in English is there a list to tell a passphrase from a sentence by.
+    if phrase and label.word.endswith(("password", "phrase")):
         return None if _GRAMMAR.intersection(phrase[0].split()) else phrase.span()
-    # A plain word is the password only if nothing more is said: not in "is stored in the vault".
-    word = fold(value).rstrip("!?")
+    value = clean[start:end]
+    if clean[start - 1] == "=" and clean[max(start - 4, 0) : start].isupper() and value.islower():
+        # In an environment file, whatever is set is meant.
+        return (start, end) if value not in ("true", "false") else None
+    word = fold(value).rstrip("!")
     if len(word) < 4 or word in _DESCRIPTIONS or word in _GRAMMAR or _PARTICIPLE.fullmatch(word):
         return None
     if shapes.is_code(value) or value.endswith("?"):
         return None
+    # A word is the password only if nothing more is said: not in "is kept in the vault".
     return (start, end) if clean[start - 1] == "=" or _CLAUSE_END.match(clean, end) else None

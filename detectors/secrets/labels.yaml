@@ -35,8 +35,7 @@ key:
 # Also the names of harmless things, so the value must be long and random.
 weak key:
   all: >-
-    key, token, auth, authorization, sig, signature, sessionid, session_id, sessid, cookie,
-    credential, credentials, ключ
+    key, token, auth, authorization, sig, cookie, credential, credentials, ключ
 
 # Before a weak key's label, these name something that is not secret.
 public:
@@ -48,8 +47,10 @@ public:
 # Between a label and its value.
 copula:
   all: >-
-    is, was, is now, is still, be, to, as, es, est, ist, lautet, é, è, är, er, on, jest, adalah, là, это,
+    is, was, is now, is still, es, est, ist, lautet, é, è, är, er, jest, adalah, là, это,
     هي, هو, है, คือ, 是, 為, 係, 改成, 改為, 設為, 設成, 設定為, 設置為, 換成, は, 는, 은
+link:
+  en: to, as, be
 
 # In "the password for the router is ...", the value is the password. After these it is not.
 subject:
@@ -68,7 +69,8 @@ description:
     unique, random, temporary, public, known, sent, shown, old, new, enough, again, login, change,
     continue, proceed, enter, access, anyone, someone, others, them, safety, security, work, mine,
     expire, default, string, text, true, false, null, none, undefined, object, bytes, boolean,
-    varchar, password, passwd, pass, required, what, this, that, yours, today, tomorrow, unlock
+    varchar, password, passwd, pass, required, what, this, that, yours, today, tomorrow, unlock,
+    bool, value
   other: >-
     incorrecta, correcta, segura, débil, obligatoria, inválida, válida, incorreta, fraca, forte,
     obrigatória, errada, faible, obligatoire, requis, invalide, expiré, falsch, sicher, unsicher,
@@ -79,4 +81,5 @@ grammar:
   en: >-
     a, an, the, not, no, too, very, so, and, or, but, if, in, on, at, of, for, to, by, with, from, as,
     is, are, be, was, it, its, my, your, our, their, his, her, you, we, they, i, that, this, when,
-    than, now, still, always, never, only, also, just, must, should, can, will, has, have, every, more
+    than, now, still, always, never, only, also, just, must, should, can, will, has, have, every, more,
+    ever

@@ -4,29 +4,33 @@ import re
 
 from memsieve.detectors.base import PLACEHOLDER
 
-# A redaction, a template's slot or a variable: where a secret was, or will be.
+# Where a secret was, or will be.
 _STAND_IN = re.compile(
-    rf".*{PLACEHOLDER}.*|"
-    r".*\*{3}.*|[*•.xX#_-]+|<[^<>]*>?|\$?\{.*|\$\(.*|\$[A-Z_]+|\$[a-z_]+|%\(?\w*\)?s|%\w+%"
-    r"|(?i:(?:your|my|the|insert|enter|replace)[_ -].*(?:here|key|token|password|secret)|.*x{6}.*)"
+    rf".*(?:{PLACEHOLDER}|\*{{3}}|[xX]{{6}}|\.{{3}}).*|[*•.xX#_-]+|\[[a-z ]+\]+"  # Redacted.
+    r"|<[^<>]*>?|\{[\w.!()]+\}|\{\{.*|\$[{(].*|\$[A-Z_]+|\$[a-z_]+|%\(?\w*\)?s|%\w+%"  # A slot.
+    r"|(?i:(?:your|insert|enter|replace)[_ -].*(?:here|key|token|password|secret))"
 )
 _CODE = re.compile(
-    r"[A-Za-z_][A-Za-z_.]*(?:\d\d)?(?:\.\w+)*[(\[](?:[\"'].*|[A-Za-z_.,=()\[\]]*)"  # A call or index.
-    r"|[a-z_]+(?:\.[A-Za-z_]+)+|[A-Z]+(?:_[A-Z]+)+|_*[a-z]+(?:_[a-z]+)+"  # A name.
-    r"|[\[{(]+(?:[\"'].*)?"  # The start of a list or an object.
-    r"|(?i:[a-z]*(?:password|passwd|secret|token|key))|(?:https?://|~?\.{0,2}/[a-z]+/|[A-Z]:\\).*"
+    r"[A-Za-z_][A-Za-z_.]*(?:\d\d)?(?:\.\w+)*"  # A call or an index.
+    r"(?:[(\[](?:[a-z_.(]*[\"'].*|[A-Za-z_.,=()\[\]]*)|\[[\d:-]{1,5}\][)\]]*)"
+    r"|[a-z_]+\d?(?:\.[A-Za-z_]+)+|[A-Z]+(?:_[A-Z]+)+|_*[a-z]+(?:_+[a-z]+)+_*"  # A name.
+    r"|[\w.]*(?:(?:Private|Public)Key[\w.()]*|[a-z](?:Error|Bytes|Str|Field|Type)\(?)"  # A class.
+    r"|(?i:[a-z]*(?:password|passwd|secret|token|key))"
+    r"|--[a-z].*|[a-z_]{3,}=(?:[\"'{\[].*|[A-Za-z_.()]+|\d+)"  # An option or an argument.
+    r"|[\[{(]+(?:[\"'`_].*|[a-z]*)|`.*"  # The start of a list, an object or quoted code.
+    r"|(?:https?://|~?\.{0,2}/[a-z]+/|[A-Z]:\\).*"  # A place.
 )
+# What a sentence about passwords holds besides words.
 _TERM = re.compile(
-    r"(?i:\d+-?(?:[a-z]+-)?(?:char|digit|bit|byte|day|letter|word|factor|time)[a-z-]*|\d+(?:st|nd|rd|th)"
-    r"|(?:sha|aes|md|utf|base|rsa|argon|pbkdf|oauth|wpa|ipv|win|windows|ios|v)-?[\d.]+(?:id|-\w+)?"
-    r"|1password|office365|\d{4}-\d\d-\d\d|\d+[.:/-]\d+(?:[.:/]\d+)?|[^@\s]+@[a-z0-9.-]+\.[a-z]{2,})"
+    r"\d+-?(?:[a-z]+-)?(?:char|digit|bit|byte|day|letter|word|factor|time)[a-z-]*"
+    r"|(?:sha|aes|md|utf|base|rsa|argon|pbkdf|oauth|wpa|ipv|windows|ios|v)-?[\d.]+(?:id|-\w+)?"
+    r"|1password|office365|\d+(?:st|nd|rd|th)|\d{4}-\d\d-\d\d|\d+[.:/-]\d+(?:[.:/]\d+)?"
+    r"|[^@\s]+@[a-z0-9.-]+\.[a-z]{2,}",
+    re.IGNORECASE,
 )
-_WORDS = re.compile(
-    r"[(*_\"']*[^\W\d_][a-z\u00df-\u024f]*(?:[-/'.][A-Za-z][a-z]*)*[-!?:)*_\"']*|[A-Z]+s?"
-)
-_CAMEL_CASE = re.compile(r"[a-z]*(?:[A-Z][a-z]{2,}|[A-Z]{2,4})+")
+_WORDS = re.compile(r"[(*_\"']*[^\W\d_]+(?:[-/'.][^\W\d_]+)*[-!?:)*_\"']*")
 _WORDY_PART = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
-_NAME_PART = re.compile(r"[A-Za-z]+\d{0,2}|v?\d{1,4}")
+_NAME_PART = re.compile(r"[A-Za-z]+\d{0,4}|\d{1,4}")
 _SEPARATOR = re.compile("[-_./:]")
 
 
@@ -38,15 +42,13 @@ def is_code(value: str) -> bool:
     return _CODE.fullmatch(value) is not None
 
 
-def is_word(value: str) -> bool:
-    return _WORDS.fullmatch(value) is not None
-
-
 def is_password_like(value: str) -> bool:
     """Something that nobody would write in a sentence, unless it were the password."""
-    if len(value) < 5 or is_word(value) or is_code(value) or _TERM.fullmatch(value):
+    if len(value) < 5 or is_code(value):
         return False
-    return not _CAMEL_CASE.fullmatch(value) and any(map(str.isalnum, value))
+    if _WORDS.fullmatch(value):
+        return len(value) >= 8 and value.isascii() and value.isalpha() and _is_jumbled(value)
+    return not _TERM.fullmatch(value) and any(map(str.isalnum, value))
 
 
 def is_random(value: str) -> bool:
@@ -60,4 +62,9 @@ def is_random(value: str) -> bool:
         return True
     if value.islower() or value.isupper():
         return len(value) >= 24
-    return sum(map(len, _WORDY_PART.findall(value))) < 0.8 * len(value)
+    return _is_jumbled(value)
+
+
+def _is_jumbled(letters: str) -> bool:
+    """Its case changes more often than in CamelCase."""
+    return sum(map(len, _WORDY_PART.findall(letters))) < 0.7 * len(letters)

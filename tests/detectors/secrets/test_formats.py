@@ -48,6 +48,10 @@ def test_keys(prefix, rest, carrier):
     assert_finds(carrier.format(f"«{prefix}{rest}»"), "api_key")
 
 
+def test_session_cookie():
+    assert_finds(f"Cookie: theme=dark; session=«{HEX[:32]}»; lang=en", "api_key")
+
+
 def test_jwt():
     parts = segment('{"alg":"HS256"}'), segment('{"sub":"ann@example.com"}'), BODY[:43]
     assert_finds(f"Got «{'.'.join(parts)}».")
@@ -68,6 +72,7 @@ def test_a_private_key_goes_whole(kind, end):
         "redis://:«hunter»@localhost",
         "mongodb+srv://app:«p@ss:w0rd»@cluster.example.net/x",
         "curl -u admin:«letmein» https://example.com",
+        "creds: admin / «S3cr3tP@ss»",
         "mysql -u root -p«tiger» shop",
         "sshpass -p '«open sesame»' ssh box",
         "CREATE USER app IDENTIFIED BY '«tiger»';",
