@@ -13,12 +13,13 @@ from memsieve.rules.operation import Channel, Item, Kind, Operation
 class Globs:
     """Names in which `*` stands for any text and `?` for one character."""
 
-    __slots__ = ("_exact", "_wild")
+    __slots__ = ("_exact", "_wild", "prefixes")
 
     def __init__(self, globs: Iterable[str]) -> None:
         globs = set(globs)
         wild = {glob for glob in globs if "*" in glob or "?" in glob}
         self._exact = globs - wild
+        self.prefixes = {re.split("[*?]", glob)[0] for glob in globs}
         # fnmatch's translation does not backtrack over stars.
         source = "|".join(translate(glob.replace("[", "[[]")) for glob in wild)
         self._wild = re.compile(source).match if wild else None

@@ -16,6 +16,7 @@ from memsieve.rules.matching.detector import NAME as MATCHERS
 from memsieve.rules.operation import Field, Item, Kind, Operation
 from memsieve.rules.redaction import Redactor
 from memsieve.rules.rule import Clause, Rule
+from memsieve.rules.shortlist import Shortlist
 from memsieve.rules.verdict import CLEAN, Action, ItemVerdict, Match, Verdict, strictest
 
 _MOST_REDACTION_ROUNDS = 4
@@ -35,16 +36,16 @@ class Engine:
                 for type in clause.sources[0].types:
                     key = clause.sources[0].detector, type
                     self._by_finding.setdefault(key, []).append((rule, clause))
+        self._by_shape: dict[tuple[Kind, bool, bool, bool], Shortlist] = {}
         either = False, True
-        self._by_shape = {
-            (kind, has_partition, has_key, has_signals): [
+        for kind, has_partition, has_key, has_signals in product(Kind, either, either, either):
+            if possible := [
                 (rule, clause)
                 for rule, clause in textless
                 if has_signals or not clause.signals
                 if not rule.when or any(c.may_hold(kind, has_partition, has_key) for c in rule.when)
-            ]
-            for kind, has_partition, has_key, has_signals in product(Kind, either, either, either)
-        }
+            ]:
+                self._by_shape[kind, has_partition, has_key, has_signals] = Shortlist(possible)
 
     def decide(self, operation: Operation) -> Verdict:
         items, kind = operation.items, operation.kind
@@ -53,17 +54,19 @@ class Engine:
         )
         verdicts: list[ItemVerdict] = []
         scores: list[tuple[str, float]] = []
-        action = would_be = Action.ALLOW
+        action = would_be = CLEAN.action
         end = 0
         for item in items:
             start, end = end, end + len(item.fields)
             findings = found[start:end]
             shape = kind, item.partition is not None, item.key is not None, bool(item.signals)
-            textless = self._by_shape[shape]
+            shortlist = self._by_shape.get(shape)
             verdict = CLEAN
-            if textless or any(findings):
+            if shortlist or any(findings):
                 scores += _top_scores(findings)
-                verdict = self._judge(Context.of(operation, item), item, findings, textless)
+                context = Context.of(operation, item)
+                textless = shortlist.candidates(context) if shortlist else ()
+                verdict = self._judge(context, item, findings, textless)
                 if verdict is not CLEAN:
                     action = strictest((action, verdict.action))
                     would_be = strictest((would_be, verdict.would_be))

@@ -4,7 +4,6 @@ The docstrings of these models and their fields are what editors show, through t
 """
 
 # Pydantic copies mutable defaults; ruff cannot see that these classes are its models.
-# ruff: noqa: RUF012
 
 import re
 from enum import StrEnum

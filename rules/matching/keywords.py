@@ -19,7 +19,7 @@ _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _PIECE = re.compile(rf"[{_UNSPACED}]+|[^\s{_UNSPACED}]+")
 _PUNCTUATION = r"\s!-&(-/:-@\[-`{-~\u2000-\u206f\u3000-\u303f"
 _UNIT = re.compile(rf"([{_UNSPACED}])|[^{_PUNCTUATION}{_UNSPACED}]+")
-_GAP = "[\t-\r _\\-\x85\u2028\u2029]"  # Read alike by `re` and Hyperscan.
+_SPACES = "\t-\r \x85\u2028\u2029"  # Spelt out, since \s differs between `re` and Hyperscan.
 
 
 class _Phrase:
@@ -30,9 +30,11 @@ class _Phrase:
         self.first: str = pieces[0]
         self.weight = len("".join(pieces).encode())
         self.cue = re.escape(pieces[0])
+        # If the gap in `--- end` took dashes too, a long line of them would take quadratic time.
+        gap = f"[{_SPACES}_-]" if pieces[0].strip("_-") else f"[{_SPACES}]"
         for before, piece in pairwise(pieces):
             optional = _IS_UNSPACED(before[-1]) or _IS_UNSPACED(piece[0])
-            self.cue += _GAP + ("*" if optional else "+") + re.escape(piece)
+            self.cue += gap + ("*" if optional else "+") + re.escape(piece)
 
     @cached_property
     def _regex(self) -> re.Pattern[str]:

@@ -58,8 +58,8 @@ class Pattern:
                 f"{error.args[0].decode(errors='replace')[:200]}; write RE2 syntax, which has "
                 "no look-around or back-references"
             ) from None
-        if self._regex.fullmatch(""):
-            raise ValueError("it matches empty text; use + in place of * or ?")
+        if self._regex.fullmatch("") or all(kind not in ("literal", "set") for kind, _ in tokens):
+            raise ValueError("it matches empty text; make it ask for at least one character")
         self._group = self._regex.groupindex.get("value", 0)
         self.cues = [
             "".join(_loosened(kind, token) for kind, token in _tokens(self._regex.pattern))

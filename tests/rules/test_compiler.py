@@ -28,6 +28,7 @@ RULE = "rules: [{id: r, action: block, match: {keywords: x}}]\n"
         ("action: block, match: {pattern: '(?=a)b'}", "no look-around"),
         ("action: block, match: {pattern: 'a*'}", "matches empty text"),
         (r"action: block, match: {pattern: '\x{200b}'}", "U+200B is dropped"),
+        (r"action: block, match: {pattern: '\b'}", "matches empty text"),
         (r"action: block, match: {pattern: '\C'}", "can split a character"),
         ("action: block, match: {keywords: x}, unless: {agent: a}", '"reason" is missing'),
         ("action: block, match: {keywords: x}, unless: {reason: a}", "names no condition"),

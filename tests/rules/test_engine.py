@@ -78,6 +78,17 @@ def test_conditions(alone, condition, item, context, fires, match):
     assert (verdict.action == "block") == fires
 
 
+def test_context_rules_that_share_a_prefix_each_fire_once(alone):
+    firewall = alone("""
+        rules:
+          - {id: a, action: block, when: [{key: [ab*, abc]}, {partition: p}]}
+          - {id: b, action: block, when: {key: abd*}}
+          - {id: c, action: block, when: {key: "*c"}}
+        """)
+    findings = firewall.screen("", key="abc", partition="p").findings
+    assert [finding.rule for finding in findings] == ["a", "c"]
+
+
 def test_naming_one_more_subject_earns_no_exception(alone):
     firewall = alone("""
         rules: [{id: r, action: block, match: {keywords: cat}, unless: {subject: lab, reason: a}}]

@@ -13,7 +13,7 @@ class Entry(yamlfile.Strict):
 
 
 class File(yamlfile.Strict):
-    entries: yamlfile.OneOrMore[Entry] = []  # noqa: RUF012
+    entries: yamlfile.OneOrMore[Entry] = []
     free: Any = None
 
 

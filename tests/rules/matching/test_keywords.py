@@ -22,6 +22,7 @@ def found(matcher, text):
         ("API金鑰", "你的 API 金钥是", ["API 金钥"]),
         ("비밀", "비밀을", ["비밀"]),
         ("c++ & (co.)", "I use C++ & (Co.)!", ["C++ & (Co.)"]),
+        ("--- end", "----- END", ["--- END"]),
         ("a a", "ba a a", ["a a"]),
     ],
 )

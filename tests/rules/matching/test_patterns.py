@@ -47,10 +47,8 @@ def test_a_pattern_that_runs_too_long_fails_closed(monkeypatch):
         found("a.*z|a", "aaaa")
 
 
-ATOMS = [
-    *"aAbÉσΣк國.",
-    *r"\d \W \S \s \b ^ $ [A-C] [^a] []a-] \pL \x41 \. \Qa.\E \n { (?i)".split(),
-]
+SYNTAX = r"\d \W \S \s \b ^ $ [A-C] [^a] []a-] \pL \x41 \. \Qa.\E \n { (?i)"
+ATOMS = [*"aAbÉσΣк國.", *SYNTAX.split()]
 REPEATS = ["", "", "", "+", "?", "*?", "{2}", "{1,20}", "{0}"]
 
 
