@@ -27,7 +27,8 @@ class _PacksCompiledOnce:
 
     @staticmethod
     def load(sources, **options):
-        return _pack(sources) if set(sources) <= set(PACKS) else Policy.load(sources, **options)
+        only_packs = set(sources) <= set(PACKS)
+        return _pack(tuple(sources)) if only_packs else Policy.load(sources, **options)
 
 
 @pytest.fixture

@@ -10,13 +10,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from memsieve.proxy.client import AsyncClient, Client
     from memsieve.rules.firewall import Firewall
 
-__all__ = ["Firewall"]
+__all__ = ["AsyncClient", "Client", "Firewall"]
 __version__ = "0.1.0"
 
 # Imported on first use, so that `memsieve --help` does not pay for the detectors.
-_HOMES = {"Firewall": "memsieve.rules.firewall"}
+_HOMES = {
+    "AsyncClient": "memsieve.proxy.client",
+    "Client": "memsieve.proxy.client",
+    "Firewall": "memsieve.rules.firewall",
+}
 
 
 def __getattr__(name: str) -> Any:

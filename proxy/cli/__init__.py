@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from memsieve.proxy.cli import demo, keys, rules, scan, serve
+from memsieve.proxy.cli import audit, demo, keys, rules, scan, serve, store
 from memsieve.proxy.cli.common import printable
 from memsieve.rules.errors import UserError
 
@@ -24,6 +24,8 @@ app.command()(demo.demo)
 app.command()(scan.scan)
 app.add_typer(rules.app, name="rules")
 app.add_typer(keys.app, name="keys")
+app.add_typer(audit.app, name="audit")
+app.add_typer(store.app, name="store")
 
 
 def main() -> None:

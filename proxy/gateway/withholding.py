@@ -91,7 +91,7 @@ def _pack(transit: Transit, parts: Sequence[Judged], request: Request | None) ->
     rules = (match.rule for part in parts for match in part.verdict.matches if not match.observed)
     replay = None
     if request:
-        headers = list(request.headers.items())
+        headers = [(str(name), value) for name, value in request.headers.items()]
         replay = Replay(request.method, request.path, request.query, headers, request.body)
     return Held(
         id=new_id(),

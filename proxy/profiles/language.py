@@ -1,9 +1,10 @@
 """The YAML language of API profiles. docs/profiles.md is its manual."""
 
 import re
-from typing import Annotated, Any, Literal
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, GetPydanticSchema, JsonValue
+from pydantic import AfterValidator, GetPydanticSchema, JsonValue, model_validator
 from pydantic_core import core_schema
 
 from memsieve.proxy.profiles.paths import Path, Template
@@ -20,10 +21,26 @@ ATemplate = Annotated[Template, _FROM_TEXT]
 def _method_and_path(text: str) -> str:
     if not re.fullmatch(r"[A-Z]+ /\S*", text):
         raise ValueError(f'"{text}" is not a route; write one like "GET /memories/{{id}}"')
+    names = re.findall(r"\{(\w+)\*?\}", text)
+    if len(set(names)) < len(names):
+        raise ValueError(f'"{text}" uses a name twice; give each segment its own')
     return text
 
 
 RouteName = Annotated[str, AfterValidator(_method_and_path)]
+
+
+def paths_in(value: object, *but: type) -> Iterator[Path]:
+    """Every path in a part of a profile, less those within the parts of these types."""
+    if isinstance(value, Path):
+        yield value
+    elif isinstance(value, Template):
+        yield from (path for _, path in value.holes)
+    elif isinstance(value, Strict) and not isinstance(value, but):
+        yield from paths_in(list(vars(value).values()), *but)
+    elif isinstance(value, tuple | list):
+        for part in value:
+            yield from paths_in(part, *but)
 
 
 class Traits(Strict):
@@ -58,6 +75,16 @@ class Side(Traits):
     """Query parameters that hold a list, and the separator of each."""
     count: OneOrMore[APath] = []
     """Numbers that go down by one for each item withheld."""
+    opaque: bool = False
+    """The body holds no memory, and crosses unread."""
+
+    @model_validator(mode="after")
+    def _paths_start_at_the_message(self) -> Self:
+        """One that did not would never match, and so would quietly check nothing."""
+        for path in paths_in([*vars(self).values(), *(items.at for items in self.items)], Items):
+            if path.steps[:1] not in (("body",), ("query",), ("path",)):
+                raise ValueError(f'"{path.text}" must start with body, query or path')
+        return self
 
 
 class Reply(Strict):

@@ -14,6 +14,7 @@ import msgspec
 from multidict import CIMultiDict
 
 from memsieve.proxy.exchange import Refusal, Request, Response
+from memsieve.proxy.profiles.language import Side
 
 _ABOUT_THE_OLD_BYTES = ("ETag", "Content-MD5", "Digest", "Content-Digest", "Repr-Digest")
 _UTF8 = ("utf-8", "utf8", "us-ascii")
@@ -70,9 +71,10 @@ class Message:
 
 
 def parse_request(
-    request: Request, path: dict[str, str], separators: Mapping[str, str], *, json_only: bool
+    request: Request, side: Side, path: dict[str, str], *, json_only: bool
 ) -> Message:
-    message = _parse_body(request.headers, request.body, json_only)
+    message = _parse_body(request.headers, b"" if side.opaque else request.body, json_only)
+    separators = side.split
     message.document["path"] = path
     if request.query:
         query = message.document["query"] = _decode_pairs(request.query)
@@ -87,8 +89,9 @@ def parse_request(
     return message
 
 
-def parse_response(response: Response, *, json_only: bool) -> Message:
-    return _parse_body(response.headers, response.body, json_only)
+def parse_response(response: Response, side: Side) -> Message:
+    """Where items are expected, text will not do: their owners could not be checked."""
+    return _parse_body(response.headers, b"" if side.opaque else response.body, bool(side.items))
 
 
 def _parse_body(headers: CIMultiDict[str], body: bytes, json_only: bool) -> Message:

@@ -22,7 +22,7 @@ _HOLE = re.compile(r"\{([^{}]*)\}")
 
 
 class Path:
-    __slots__ = ("names", "steps", "text")
+    __slots__ = ("steps", "text")
 
     def __init__(self, text: str) -> None:
         if text != "." and not _PATH.fullmatch(text):
@@ -31,7 +31,6 @@ class Path:
         self.steps: tuple[str | int, ...] = tuple(
             int(index) if index else name for index, name in _STEP.findall(text)
         )
-        self.names = frozenset(step for step in self.steps if isinstance(step, str)) - WILDCARDS
 
     def get(self, root: Any) -> Any:
         """The one value at a path without wildcards, or None. The path `.` is `root` itself."""
@@ -65,13 +64,12 @@ def _keys(value: Any, step: str | int) -> Any:
 class Template:
     """Text with `{path}` holes, such as `{subject_type}:{subject_id}`."""
 
-    __slots__ = ("holes", "names", "tail", "text")
+    __slots__ = ("holes", "tail", "text")
 
     def __init__(self, text: str) -> None:
         *parts, self.tail = _HOLE.split(text)
         self.text = text
         self.holes = tuple(zip(parts[::2], map(Path, parts[1::2]), strict=True))
-        self.names = frozenset(name for _, path in self.holes for name in path.names)
 
     def render(self, root: Any, *, ambiguous: str | None = None) -> str | None:
         """None if a hole is empty. A list of labels is joined with dots, as namespaces are.

@@ -1,7 +1,7 @@
 """A loaded profile: which route a request is, and how to speak in the API's own shapes."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -14,7 +14,7 @@ from multidict import CIMultiDict
 from memsieve.proxy.exchange import Refusal, Request, Response
 from memsieve.proxy.identity.principal import Principal
 from memsieve.proxy.profiles import paths
-from memsieve.proxy.profiles.language import ProfileFile, Reply, Route
+from memsieve.proxy.profiles.language import ProfileFile, Reply, Route, paths_in
 from memsieve.rules import yamlfile
 from memsieve.rules.errors import ConfigError
 from memsieve.rules.operation import Channel, Kind
@@ -51,7 +51,8 @@ class Profile:
         self.roles = _ROLES | spec.roles
         self.owner_type = next(iter(spec.subjects.values()), None)
         self.subject_keys = {key.casefold(): kind for key, kind in spec.subjects.items()}
-        self.vocabulary = frozenset((*_names(spec.routes), *spec.ids, *spec.exempt, *spec.subjects))
+        steps = (step for path in paths_in(spec.routes) for step in path.steps)
+        self.vocabulary = frozenset((*steps, *spec.ids, *spec.exempt, *spec.subjects))
         """JSON keys that the profile itself spells out. Being constants, they need no screening."""
         self._patterns: dict[str, list[tuple[re.Pattern[str], str, Route]]] = {}
         for route in spec.routes:
@@ -161,13 +162,3 @@ def _compile(template: str) -> re.Pattern[str]:
         re.escape(template.rstrip("/")),
     )
     return re.compile(f"{pattern}/?", re.IGNORECASE)
-
-
-def _names(value: object) -> Iterator[str]:
-    if isinstance(value, paths.Path | paths.Template):
-        yield from value.names
-    elif isinstance(value, tuple | list):
-        for part in value:
-            yield from _names(part)
-    elif isinstance(value, yamlfile.Strict):
-        yield from _names(tuple(vars(value).values()))

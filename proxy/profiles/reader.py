@@ -19,7 +19,7 @@ class Reader:
 
     def request(self, request: Request, routing: Routing) -> Reading:
         side, known = routing.route.request, routing.known
-        message = parse_request(request, routing.parameters, side.split, json_only=known)
+        message = parse_request(request, side, routing.parameters, json_only=known)
         context = Item((), request.principal.channel)
         return Reading(self.profile, side, message, self.bounds, context, find_more=not known)
 
@@ -28,7 +28,7 @@ class Reader:
         succeeded = 200 <= response.status < 300
         side = route.response if succeeded else _PLAIN
         try:
-            message = parse_response(response, json_only=bool(side.items))
+            message = parse_response(response, side)
             return Reading(self.profile, side, message, self.bounds, context, find_more=succeeded)
         except Refusal as refusal:
             raise refusal.of_the_backend() from None

@@ -37,7 +37,10 @@ class FakeBackend:
         if callable(body):
             return await answer if inspect.isawaitable(answer := body(request)) else answer
         if not isinstance(body, bytes):
-            body, headers = json.dumps(body).encode(), {"Content-Type": "application/json"} | headers
+            body, headers = (
+                json.dumps(body).encode(),
+                {"Content-Type": "application/json"} | headers,
+            )
         return web.Response(body=body, status=status, headers=headers)
 
 

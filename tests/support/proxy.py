@@ -41,7 +41,9 @@ def write_config(folder, **settings):
 
 
 def memsieve(*arguments, stdin=None, check=True):
-    done = subprocess.run([MEMSIEVE, *map(str, arguments)], input=stdin, capture_output=True, text=True)
+    done = subprocess.run(
+        [MEMSIEVE, *map(str, arguments)], input=stdin, capture_output=True, text=True
+    )
     assert not check or done.returncode == 0, done.stderr
     return done
 

@@ -1,0 +1,5 @@
+from benchmarks import proxy, screen
+
+for benchmark in (screen, proxy):
+    benchmark.main()
+    print()

@@ -1,0 +1,47 @@
+"""`Firewall.screen` beside agent-memory-guard's strict write, and Presidio without NLP."""
+
+import time
+from statistics import median
+
+from benchmarks import peers, texts
+from memsieve import Firewall
+
+ROUNDS = 5
+
+
+def race(contenders: dict, inputs: list[str]) -> dict[str, float]:
+    """Seconds a text for each. They take turns, so that a noisy moment hits them alike."""
+    times = {name: [] for name in contenders}
+    for _ in range(ROUNDS + 1):
+        for name, screen in contenders.items():
+            started = time.perf_counter()
+            for text in inputs:
+                screen(text)
+            times[name].append((time.perf_counter() - started) / len(inputs))
+    return {name: median(rounds[1:]) for name, rounds in times.items()}
+
+
+def main() -> None:
+    contenders = {
+        "memsieve": Firewall.load().screen,
+        "guard": peers.memory_guard(),
+        "presidio": peers.presidio(),
+    }
+    chinese = texts.ordinary("dev/drcd", "zh-Hant")
+    print("| `Firewall.screen` | memsieve | agent-memory-guard | Presidio |\n|---|---|---|---|")
+    for name, inputs in {
+        "Chat-sized text": texts.chat()[:2000],
+        "100 kB of prose": [texts.prose()],
+        "Chinese, a passage": chinese[:500],
+        "Chinese, 100 kB": [texts.document(chinese, 100_000)],
+        "Mail, tables and code, a row": texts.ordinary("dev/bipia", "en")[:200],
+    }.items():
+        ours, *theirs = race(contenders, inputs).values()
+        others = " | ".join(
+            f"{seconds * 1e6:,.0f} µs ({seconds / ours:.1f}x)" for seconds in theirs
+        )
+        print(f"| {name} | {ours * 1e6:,.1f} µs | {others} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
