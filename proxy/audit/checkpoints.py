@@ -69,11 +69,12 @@ class Checkpoints:
         with self._db.read() as c:
             for chain in Chain.all(c):
                 # A head that has gone missing is evidence, and no later row may paper over it.
-                if chain.name not in heads or chain.holds(c, heads[chain.name]):
-                    heads[chain.name] = chain.head(c)
+                if chain.name in heads and not chain.holds(c, heads[chain.name]):
+                    continue
+                stored, known = chain.head(c), own.get(chain.name)
+                heads[chain.name] = known if known and not chain.holds(c, known) else stored
         for name, head in own.items():
-            if name not in heads or head.position > heads[name].position:
-                heads[name] = head
+            heads.setdefault(name, head)
 
     def _sign(self, checkpoint: Checkpoint) -> bytes:
         return self._hashes.sign("checkpoint", checkpoint.began, checkpoint.time, checkpoint.heads)

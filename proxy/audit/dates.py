@@ -34,6 +34,8 @@ _REWRITES = [
     # dateutil reads GMT+8 the POSIX way, as eight hours behind.
     (r"(?i)(?:UTC|GMT) ?(?=[+-]\d)", ""),
 ]
+# dateutil would take a bare number for a day, and "2 hours 5 minutes" for five past two.
+_NOT_A_DATE = re.compile(r"^(?:\d{0,3}|\d{5,7})$|^\d+ ?(?:[hms]|hours?|minutes?)(?![a-z])")
 _EXAMPLES = "write it like 2027-01-31, 2027-01-31 14:30+08:00, yesterday or 2h"
 
 
@@ -62,7 +64,7 @@ def _read(typed: str, end: bool, now: datetime) -> datetime:
         typed = f"{(now - timedelta(days=_DAYS_BACK[word])).date()} {typed[len(word) :]}"
     for pattern, replacement in _REWRITES:
         typed = re.sub(pattern, replacement, typed)
-    if len(typed) > 80 or re.fullmatch(r"\d{0,3}|\d{5,7}", typed):
+    if len(typed) > 80 or _NOT_A_DATE.search(typed):
         raise ValueError(typed)
     return _calendar(typed, end, now)
 
@@ -80,11 +82,11 @@ def _calendar(typed: str, end: bool, now: datetime) -> datetime:
         return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
     # Whatever differs between two defaults was not typed.
-    early, late = parse(datetime(2000, 1, 1)), parse(datetime(2004, 12, 28, 23))
+    early, late = parse(datetime(2000, 1, 1)), parse(datetime(2004, 7, 15, 23))
     year, month, day, hour = (
         getattr(early, part) == getattr(late, part) for part in ("year", "month", "day", "hour")
     )
-    if not (year or month) and not (hour and early.day == 1 and late.day == 28):
+    if not (year or month) and not (hour and (early.day, late.day) == (1, 15)):
         raise ValueError(typed)
     default = datetime(now.year, 1, 1) if year or month else datetime(now.year, now.month, now.day)
     moment = parse(default)

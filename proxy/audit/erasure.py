@@ -147,7 +147,7 @@ def _rename_in_log(ledger: Ledger, index: Index, name: str, alias: str) -> None:
 def _previous_links(c: Connection, rows: Sequence[Row]) -> list[bytes]:
     positions = [row[0] - 1 for row in rows]
     sql = f"SELECT position, link FROM {DECISIONS} WHERE position IN ({marks(positions)})"
-    links = dict(c.execute(sql, positions).fetchall())
+    links: dict[int, bytes] = dict(c.execute(sql, positions).fetchall())
     links.update(chain.floor for chain in Chain.all(c, "WHERE number = ?", [rows[0][0] // SPAN]))
     return [links.get(position, b"") for position in positions]
 

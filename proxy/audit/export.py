@@ -14,7 +14,31 @@ from memsieve.proxy.audit.records import ItemRecord
 
 _encode_lines = msgspec.json.Encoder().encode_lines
 
-_COLUMNS = ["id", "time", "principal", "operation", "action", "would_be", "rules", "subjects", "tenant", "backend", "route", "channel", "partition", "source", "refusal", "status", "latency_ms", "item_ids", "fingerprints", "tables", "reason", "policy", "erased"]
+_COLUMNS = [
+    "id",
+    "time",
+    "principal",
+    "operation",
+    "action",
+    "would_be",
+    "rules",
+    "subjects",
+    "tenant",
+    "backend",
+    "route",
+    "channel",
+    "partition",
+    "source",
+    "refusal",
+    "status",
+    "latency_ms",
+    "item_ids",
+    "fingerprints",
+    "tables",
+    "reason",
+    "policy",
+    "erased",
+]
 # After a separator too: where lists are separated by semicolons, a spreadsheet splits there.
 _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=\s*[=+\-@＝＋－＠])|^(?=[\t\r])")
 _SUSPECT = re.compile(r"[\t\r]|[;\n]\s*[=+\-@＝＋－＠]")

@@ -16,6 +16,7 @@ from memsieve.proxy.audit.hashing import digest, pack
 from memsieve.proxy.audit.records import Decision, ItemRecord, Outcome, microseconds
 from memsieve.proxy.audit.vault import KEY_LIFETIME, Key, Opener, Vault
 from memsieve.proxy.db import Connection, Row
+from memsieve.rules.errors import UserError
 from memsieve.rules.operation import Channel
 from memsieve.rules.verdict import Action
 
@@ -60,7 +61,7 @@ class Draft(Struct, gc=False):
 _encode_json = msgspec.json.Encoder().encode
 _decode_part = msgspec.msgpack.Decoder(Part).decode
 _decode_boxes = msgspec.msgpack.Decoder(list[tuple[int, bytes]]).decode
-decode_detail = msgspec.json.Decoder(Detail).decode
+_decode_detail = msgspec.json.Decoder(Detail).decode
 
 
 class Sealer:
@@ -161,6 +162,13 @@ def timestamp(micros: int) -> str:
 @lru_cache(maxsize=8)
 def _second(seconds: int) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%S.", time.gmtime(seconds))
+
+
+def decode_detail(text: str) -> Detail:
+    try:
+        return _decode_detail(text)
+    except msgspec.DecodeError:
+        raise UserError("a row of the log is damaged; `memsieve audit verify` names it") from None
 
 
 def boxes(sealed: bytes) -> list[tuple[int, bytes]]:

@@ -132,6 +132,12 @@ def export(
     where = _filter(context)
     header, encode = FORMATS[format]
     with open_ledger(config, data_dir) as ledger, _file_errors():
+        if (
+            output
+            and output.exists()
+            and output.resolve().is_relative_to(ledger.data_dir.resolve())
+        ):
+            raise UserError(f"{output}: will not overwrite a file in the data folder; name another")
         place = Cursor.load(cursor)
         with _destination(output, append=cursor is not None) as file:
             if not (file.seekable() and file.tell()):

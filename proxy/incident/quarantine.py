@@ -217,7 +217,9 @@ class Quarantine:
 
     def counts(self) -> dict[State, int]:
         with self._ledger.db.read() as c:
-            found = dict(c.execute("SELECT state, count(*) FROM quarantine GROUP BY state"))
+            found: dict[str, int] = dict(
+                c.execute("SELECT state, count(*) FROM quarantine GROUP BY state")
+            )
         return {state: found.get(state, 0) for state in State}
 
     def move(self, id: str, expected: State, to: State, act: Decision | None = None) -> bool:
