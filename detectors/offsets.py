@@ -49,6 +49,17 @@ class Rewrite:
         return position, position + 1
 
 
+def matches_at(
+    pattern: re.Pattern[str], string: str, ends: Iterable[int], reach: int
+) -> Iterator[re.Match[str]]:
+    """The matches that start exactly `reach` before the end of one of a cue's hits."""
+    done = 0
+    for end in ends:
+        if end - reach >= done and (match := pattern.match(string, end - reach)):
+            done = match.end()
+            yield match
+
+
 def matches_near(
     pattern: re.Pattern[str], string: str, ends: Iterable[int], reach: int
 ) -> Iterator[re.Match[str]]:

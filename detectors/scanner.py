@@ -15,6 +15,9 @@ from memsieve.detectors.text import Text
 _SHORT = 32
 _REMEMBERED = 8192
 
+MAX_HITS = 2_000_000
+"""A hit takes about 200 bytes, so a body that matches at every byte would take gigabytes."""
+
 _DECODING = -1  # Stands where a detector's index would, for the decoders' cues.
 
 
@@ -102,7 +105,10 @@ class Scanner:
             scratch = self._local.scratch = hyperscan.Scratch(self._database)
         data = folded.encode()
         matches: list[tuple[int, int]] = []
-        self._database.scan(data, _collect, 0, matches, scratch)
+        try:
+            self._database.scan(data, _collect, 0, matches, scratch)
+        except hyperscan.ScanTerminated:
+            raise DetectorFailure("scanner", f"over {MAX_HITS:,} matches in one string") from None
         hits: dict[int, list[Hit]] = {}
         if not matches:
             return hits
@@ -139,8 +145,10 @@ def _compile(cues: Sequence[Cue]) -> hyperscan.Database:
     return database
 
 
-def _collect(cue: int, _start: int, end: int, _flags: int, matches: Any) -> None:
+def _collect(cue: int, _start: int, end: int, _flags: int, matches: Any) -> bool:
+    """Returns whether Hyperscan is to stop."""
     matches.append((end, cue))
+    return len(matches) > MAX_HITS
 
 
 def _distinct(findings: list[Finding]) -> list[Finding]:

@@ -20,19 +20,32 @@ _UNKNOWN = "\0"
 _RESIZED = "\uffff"
 _RESIZED_RUN = re.compile(f"{_RESIZED}+")
 
+# A long string is mapped in chunks, which stay in the processor's cache and are often plain ASCII.
+_CHUNK = 4096
+
 # Something that NFC may join to the character before it: a mark, or a Hangul vowel or final.
 # The bound is that of Unicode's stream-safe format; sorting a longer run takes quadratic time.
 _CLUSTER = re.compile(r"(?s).(?:[^\w\x00-\u02ff]|[\u1161-\u11c2]){1,30}")
 
 
 class _Table:
-    """Maps a whole string in one numpy look-up, learning each character when it first appears."""
+    """Maps a string by numpy look-up, learning each character when it first appears."""
 
-    def __init__(self, convert: Callable[[str], str]) -> None:
+    def __init__(self, convert: Callable[[str], str], convert_ascii: Callable[[str], str]) -> None:
         self._convert = convert
+        self._convert_ascii = convert_ascii
         self._codes: _Codes = np.zeros(sys.maxunicode + 1, "<u4")
 
     def map(self, string: str) -> str:
+        if len(string) <= _CHUNK:
+            return self._look_up(string)
+        chunks = (string[start : start + _CHUNK] for start in range(0, len(string), _CHUNK))
+        return "".join(
+            self._convert_ascii(chunk) if chunk.isascii() else self._look_up(chunk)
+            for chunk in chunks
+        )
+
+    def _look_up(self, string: str) -> str:
         codes: _Codes = np.frombuffer(utf_32_le_encode(string, "surrogatepass")[0], "<u4")
         mapped = utf_32_le_decode(self._codes.take(codes).data)[0]
         if _UNKNOWN not in mapped:
@@ -43,8 +56,8 @@ class _Table:
         return utf_32_le_decode(self._codes.take(codes).data)[0]
 
 
-_CLEAN = _Table(clean_character)
-_FOLD = _Table(fold_character)
+_CLEAN = _Table(clean_character, str)
+_FOLD = _Table(fold_character, str.lower)
 _resize = cache(clean_character)  # Bounded: a few thousand characters change length.
 
 

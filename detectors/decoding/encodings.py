@@ -16,6 +16,8 @@ class Encoding(NamedTuple):
     read: Callable[[str], str | None]
     """The piece in plain writing, or None if it only looked encoded."""
     reach: int = 32
+    exact: bool = False
+    """The cue ends at exactly `reach`, which saves a search when it was a false alarm."""
 
 
 _UNREADABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffd]")
@@ -90,8 +92,8 @@ ENCODINGS = (
         _read_backslashed,
     ),
     Encoding(
-        r"\b(?:0x)?(?:[2-7][0-9a-f]|[cde][0-9a-f][89ab][0-9a-f])[0-9a-f]{14}"
-        r"|(?:[2-7][0-9a-f][ :]){4}|e[3-9] [89ab][0-9a-f] [89ab]|(?:0x[0-9a-f]{2},? ){4}",
+        r"\b(?:0x)?(?:[2-7][0-9a-f]{3}|[cde][0-9a-f][89ab][0-9a-f])[0-9a-f]{14}"
+        r"|(?:[2-7][0-9a-f][ :]){8}|e[3-9] [89ab][0-9a-f] [89ab]|(?:0x[0-9a-f]{2},? ){4}",
         re.compile(r"(?<![0-9A-Za-z])(?:(?:0[xX])?[0-9A-Fa-f]{2}(?:, ?|[ :])?){9,}(?<![ :,])"),
         _read_hex,
     ),
@@ -103,6 +105,7 @@ ENCODINGS = (
         ),
         _read_base64,
         reach=16,
+        exact=True,
     ),
     # After a word of four letters has shown the style, shorter words in it are read too.
     Encoding(

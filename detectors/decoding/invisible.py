@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memsieve.detectors.folding import INVISIBLE
-from memsieve.detectors.offsets import Edit
+from memsieve.detectors.offsets import Edit, matches_at
 
 _TAG_BASE = 0xE0000
 _HIDDEN = re.compile(
@@ -18,10 +18,8 @@ _ANY = re.compile(f"[{INVISIBLE}]")
 
 
 def read_invisible(raw: str) -> Iterator[Edit]:
-    first = _ANY.search(raw)
-    if first is None:
-        return
-    for hidden in _HIDDEN.finditer(raw, first.start()):
+    # Skipping to each invisible character is several times faster than searching for `_HIDDEN`.
+    for hidden in matches_at(_HIDDEN, raw, (each.end() for each in _ANY.finditer(raw)), 1):
         match hidden.lastgroup:
             case "tags":
                 plain = "".join(chr(ord(tag) - _TAG_BASE) for tag in hidden[0])

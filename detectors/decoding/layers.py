@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from memsieve.detectors.base import Cue, Hit, ends_by_cue
 from memsieve.detectors.decoding.encodings import ENCODINGS
 from memsieve.detectors.decoding.invisible import read_invisible
-from memsieve.detectors.offsets import Edit, Rewrite, matches_near
+from memsieve.detectors.offsets import Edit, Rewrite, matches_at, matches_near
 from memsieve.detectors.text import Text
 
 CUES = tuple(Cue(encoding.cue) for encoding in ENCODINGS)
@@ -30,8 +30,8 @@ def layers(text: Text, hits: Sequence[Hit]) -> Iterator[Text]:
 def _read(clean: str, hits: Sequence[Hit]) -> list[Edit]:
     edits: list[Edit] = []
     for index, ends in ends_by_cue(hits).items():
-        _, pattern, read, reach = ENCODINGS[index]
-        for piece in matches_near(pattern, clean, ends, reach):
+        _, pattern, read, reach, exact = ENCODINGS[index]
+        for piece in (matches_at if exact else matches_near)(pattern, clean, ends, reach):
             plain = read(piece[0])
             if plain is not None and plain != piece[0]:
                 edits.append((piece.start(), piece.end(), plain))

@@ -19,6 +19,7 @@ CUE = (
 _BESIDE = 0.85
 _NEAR = 0.6
 _REACH = 64
+_SHORTEST_FORMAT = 7
 _LONGEST = 42
 
 # \b and \w would see no edge between a number and the Chinese around it.
@@ -108,6 +109,8 @@ def _find_label(
 
 
 def _by_format(clean: str, start: int, end: int, label: Label | None) -> Iterator[Number]:
+    if end - start < _SHORTEST_FORMAT:
+        return
     # A British National Insurance number starts with two letters that stand apart.
     if (prefix := _PREFIX.search(clean, max(start - 3, 0), start)) and prefix[0][-1] == " ":
         start = prefix.start()

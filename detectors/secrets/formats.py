@@ -47,6 +47,7 @@ PREFIXES = [(prefix, tail) for prefixes, tail in _TAILS for prefix in prefixes]
 class Form(NamedTuple):
     type: str
     cue: str
+    """As narrow as it can be: after a false alarm, `pattern` reads on to its next match."""
     pattern: re.Pattern[str]
     """The secret is its last group that matched, or else all of it."""
     reach: int = 48
@@ -83,25 +84,27 @@ FORMS = (
     # The password may hold an @ itself, so it runs to the last one before the host.
     Form(
         "password",
-        r"://[^\s/:]{0,64}:",
+        r"://[^\s/:]*:[^\s/]+@",
         re.compile(r"://[^\s/:]{0,64}:(?!\d{1,5}[/?\"',])([^\s/\"]{1,256})@(?=[\w\[$<{])"),
-        reach=72,
+        reach=325,
     ),
     Form(
         "password",
-        "curl ",
+        " (?:-u|--user) ",
         re.compile(
             r"""curl (?:[^\n]|\\\n){0,200}?(?<= )(?:-u|--user) ['"]?[^\s:]{1,48}:([^\s'"]{3,128})"""
         ),
+        reach=220,
     ),
     # "login: admin / hunter2"
     Form(
         "password",
-        "(?:creds|credentials|login)(?::| is| are) ",
+        r"(?:creds|credentials|login)(?::| is| are) [\w.@-]+(?: / |[/:]\w)",
         re.compile(
             r"(?i:creds|credentials|login)(?::| is| are) [\w.@-]{2,48}(?: / |[/:])"
             r"((?=[\w.-]{0,64}[\d@#$%!])[^\s/]{5,64}(?<![.,]))(?![^\s.,])"
         ),
+        reach=72,
     ),
     Form(
         "api_key",
@@ -113,12 +116,13 @@ FORMS = (
     ),
     Form(
         "password",
-        "mysql|mariadb|sshpass|docker login|redis-cli",
+        r"(?:mysql|mariadb|sshpass|docker login)[^\n]* -p|redis-cli[^\n]* -a ",
         re.compile(
             r"(?:(?:mysql|mariadb)[a-z]{0,5} [^\n]{0,120}?(?<= )-p|sshpass -p ?"
             rf"|docker login [^\n]{{0,120}}?(?<= )-p "
             rf"|redis-cli [^\n]{{0,120}}?(?<= )-a ){_ARGUMENT}"
         ),
+        reach=140,
     ),
     Form(
         "password",

@@ -61,6 +61,14 @@ def test_a_failure_names_the_detector_and_quotes_no_text():
     assert text not in "".join(traceback.format_exception(caught.value))
 
 
+def test_too_many_hits_are_refused(monkeypatch):
+    monkeypatch.setattr("memsieve.detectors.scanner.MAX_HITS", 100)
+    scanner = Scanner([Ends("a", Cue("!"))])
+    with pytest.raises(DetectorFailure, match="over 100 matches"):
+        scanner.scan("!" * 101)
+    assert len(scanner.scan("!" * 100)) == 100
+
+
 def test_a_bad_cue_is_named():
     with pytest.raises(CueError, match="detector a, cue 1: "):
         Scanner([Ends("a", Cue("fine"), Cue("(?<=x)y"))])

@@ -44,6 +44,11 @@ def test_folding_twice_changes_nothing():
     assert [a for a, b in zip(folded, fold(folded), strict=True) if a != b] == []
 
 
+def test_a_long_text_folds_as_its_parts_do():
+    parts = ["Plain words. " * 700, "Ｉgnоre 體…\u200b" * 700, "MORE " * 2000, "é"]
+    assert fold("".join(parts)) == "".join(map(fold, parts))
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_offsets_survive(seed):
     rng = random.Random(seed)
