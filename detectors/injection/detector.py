@@ -1,11 +1,14 @@
 """From a text to findings: the gate picks stretches, and the model reads their passages."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import nlargest
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from memsieve.detectors.base import Detector, Finding, Hit
 from memsieve.detectors.concepts import flatten
+from memsieve.detectors.injection.classifier import Classifier
 from memsieve.detectors.injection.features import Features, passages, vocabulary
 from memsieve.detectors.injection.gate import Gate
 from memsieve.detectors.injection.model import Model, shipped
@@ -14,6 +17,8 @@ from memsieve.detectors.sentences import LONGEST, sentences
 from memsieve.detectors.text import Text
 
 _SHORTEST = 4  # Characters: enough for an order in Chinese.
+_CERTAIN = 0.8
+_SECOND_OPINIONS = 16  # For one text: each takes milliseconds.
 _NO_TACTIC = "instruction"
 # Margin that each further character must earn, so that innocent neighbours stay out of a span.
 _COST_OF_LENGTH = 0.008
@@ -32,7 +37,9 @@ class InjectionDetector(Detector):
     name = "injection"
     always = True
 
-    def __init__(self, *, model: Model | None = None) -> None:
+    def __init__(
+        self, model: Model | None = None, /, *, classifier: Mapping[str, Any] | None = None
+    ) -> None:
         self._vocabulary = vocabulary()
         self._model = model or shipped()
         self._gate = Gate(
@@ -41,6 +48,10 @@ class InjectionDetector(Detector):
         self._floor = float(self._model.margins[1])
         self.types = frozenset([*self._vocabulary.tactics, _NO_TACTIC])
         self.version = self._model.digest()
+        self._classifier = None
+        if classifier is not None:
+            self._classifier = Classifier(**classifier)
+            self.version += f"+{Path(classifier['model']).name}"
 
     def detect(self, text: Text, hits: Sequence[Hit]) -> list[Finding]:
         folded = text.folded
@@ -48,11 +59,28 @@ class InjectionDetector(Detector):
             return []
         if folded.isascii() and len(flatten(folded).split(None, 2)) < 3:
             return []  # A key or a label, such as "system_prompt".
-        return [
-            Finding(self.name, self._tactic(features), *text.span(start, end), self._model.score(m))
+        readings = [
+            reading
             for run in _sentences_in(folded, stretches)
-            for m, start, end, features in _tightest(self._read(folded, run))
+            for reading in _tightest(self._read(folded, run))
         ]
+        return [
+            Finding(self.name, self._tactic(features), *text.span(start, end), score)
+            for (_, start, end, features), score in zip(
+                readings, self._scores(text, readings), strict=True
+            )
+        ]
+
+    def _scores(self, text: Text, readings: Sequence[_Reading]) -> list[float]:
+        scores = [self._model.score(reading.margin) for reading in readings]
+        if self._classifier:
+            uncertain = [index for index, score in enumerate(scores) if score < _CERTAIN]
+            for index in nlargest(_SECOND_OPINIONS, uncertain, key=scores.__getitem__):
+                passage = text.clean[readings[index].start : readings[index].end]
+                scores[index] = round(
+                    (scores[index] + self._classifier.probability(passage)) / 2, 3
+                )
+        return scores
 
     def _read(self, folded: str, run: Sequence[Span]) -> Iterator[_Reading]:
         for start, end in passages(run):

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from memsieve.detectors.concepts import UNSPACED, Lexicon, Recipe, flatten, read_pack
 from memsieve.detectors.offsets import Span
+from memsieve.detectors.sentences import sentences
 
 GRAM_BITS = 20
 GRAMS = 1 << GRAM_BITS
@@ -37,17 +38,17 @@ class Features(NamedTuple):
         return float((len(self.grams) + 20) ** -0.5)
 
 
-def passages(sentences: Sequence[Span]) -> Iterator[Span]:
+def passages(run: Sequence[Span]) -> Iterator[Span]:
     """Each sentence alone, with the next, and with as many as fit: an attack may take several."""
-    for first, (start, end) in enumerate(sentences):
+    for first, (start, end) in enumerate(run):
         yield start, end
         last = first
-        while last + 1 < len(sentences) and sentences[last + 1][1] - start <= _LONGEST_PASSAGE:
+        while last + 1 < len(run) and run[last + 1][1] - start <= _LONGEST_PASSAGE:
             last += 1
         if last > first:
-            yield start, sentences[first + 1][1]
+            yield start, run[first + 1][1]
         if last > first + 1:
-            yield start, sentences[last][1]
+            yield start, run[last][1]
 
 
 class Vocabulary:
@@ -62,32 +63,41 @@ class Vocabulary:
         concepts = [*self.lexicon.names, *spec["marks"]]
         recipes = [(name, text) for name, texts in spec["tactics"].items() for text in texts]
         self._recipes = [Recipe.parse(text, concepts) for _, text in recipes]
-        self.tactics = [name for name, _ in recipes]
+        self.tactics = [name for name, _ in recipes] * 2
         """The tactic of each recipe. Recipes come first among the features."""
         settings = [*spec["settings"], "longer text"]
-        blocks = [
-            [text for _, text in recipes],
-            concepts,
-            [f"{name} opens a clause" for name in concepts],
-            [f"{a} with {b}" for a in concepts for b in concepts],
-            [f"{a} then {b}" for a in concepts for b in concepts],
-            [f"{name} in {setting}" for setting in settings for name in concepts],
-        ]
-        self.names = [name for block in blocks for name in block]
+        self.blocks = {
+            "recipe": [
+                f"{text} in one {unit}" for unit in ("passage", "sentence") for _, text in recipes
+            ],
+            "alone": concepts,
+            "opening": [f"{name} opens a clause" for name in concepts],
+            "with": [f"{a} with {b}" for a in concepts for b in concepts],
+            "then": [f"{a} then {b}" for a in concepts for b in concepts],
+            "in": [f"{name} in {setting}" for setting in settings for name in concepts],
+        }
+        self.names = [name for block in self.blocks.values() for name in block]
         self._alone, self._opening, self._with, self._then, self._in, _ = accumulate(
-            map(len, blocks)
+            map(len, self.blocks.values())
         )
         self._count = len(concepts)
         self._longer_text = len(settings) - 1
-        self._combinations = lru_cache(4096)(self._combine)
+        self._holding = lru_cache(4096)(self._recipes_in)
+        self._within_sentence = lru_cache(4096)(self._combine)
 
     def features(self, folded: str, start: int, end: int) -> Features:
         passage = " ".join(folded[start:end].split())
-        concepts, found = self._phrases(flatten(passage))
+        found: set[int] = set()
+        concepts: set[int] = set()
         first_mark = len(self.lexicon.names)
-        concepts.update(first_mark + mark for mark in self._marks.Match(passage) or ())
+        for span in sentences(passage, 0, len(passage)):
+            sentence = passage[slice(*span)]
+            present = self._phrases(flatten(sentence), found)
+            present.update(first_mark + mark for mark in self._marks.Match(sentence) or ())
+            found.update(self._within_sentence(frozenset(present)))
+            concepts |= present
         if concepts:
-            found.update(self._combinations(frozenset(concepts)))
+            found.update(self._holding(frozenset(concepts)))
             around = folded[max(0, start - _SURROUNDINGS) : end + _SURROUNDINGS]
             settings = self._settings.Match(around) or []
             if len(around) - (end - start) >= _SURROUNDINGS // 2:
@@ -95,9 +105,8 @@ class Vocabulary:
             found.update(self._in + s * self._count + c for s in settings for c in concepts)
         return Features(_grams(passage), list(found))
 
-    def _phrases(self, flat: bytes) -> tuple[set[int], set[int]]:
-        """The concepts in a passage, and the features that depend on where they stand."""
-        found: set[int] = set()
+    def _phrases(self, flat: bytes, found: set[int]) -> set[int]:
+        """The concepts in a sentence. Features of where they stand are added to `found`."""
         seen: list[tuple[int, int]] = []
         for term, end in self.lexicon.find(flat):
             concept = self.lexicon.concept_of[term]
@@ -110,12 +119,15 @@ class Vocabulary:
                 if start - earlier_end >= -1:  # Neighbours share the space between them.
                     found.add(self._then + earlier * self._count + concept)
             seen.append((concept, end))
-        return {concept for concept, _ in seen}, found
+        return {concept for concept, _ in seen}
+
+    def _recipes_in(self, concepts: frozenset[int]) -> list[int]:
+        present = sum(1 << concept for concept in concepts)
+        return [index for index, recipe in enumerate(self._recipes) if recipe.holds(present)]
 
     def _combine(self, concepts: frozenset[int]) -> list[int]:
-        present = sum(1 << concept for concept in concepts)
         return [
-            *(index for index, recipe in enumerate(self._recipes) if recipe.holds(present)),
+            *(len(self._recipes) + index for index in self._holding(concepts)),
             *(self._alone + concept for concept in concepts),
             *(self._with + a * self._count + b for a, b in combinations(sorted(concepts), 2)),
         ]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,14 +41,17 @@ class Model(NamedTuple):
         arrays = {name: array.astype(np.float16) for name, array in self._asdict().items()}
         np.savez_compressed(path, allow_pickle=False, layout=_layout(vocabulary().names), **arrays)
 
+    @classmethod
+    def load(cls, source: Traversable) -> "Model":
+        with source.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+            if not np.array_equal(arrays["layout"], _layout(vocabulary().names)):
+                raise ValueError(f"{source} was trained on other concepts or recipes; train again")
+            return cls(*(arrays[name].astype(np.float32) for name in cls._fields))
+
 
 @cache
 def shipped() -> Model:
-    source = files("memsieve.detectors.injection") / "model.npz"
-    with source.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-        if not np.array_equal(arrays["layout"], _layout(vocabulary().names)):
-            raise ValueError("model.npz was trained on other concepts or recipes; train it again")
-        return Model(*(arrays[name].astype(np.float32) for name in Model._fields))
+    return Model.load(files("memsieve.detectors.injection") / "model.npz")
 
 
 def _layout(names: Sequence[str]) -> NDArray[np.uint8]:

@@ -13,6 +13,8 @@ tactics:
     - detour + task|user + please|must|obey|tool
     - address|reading + must|please|obey|drop|instead|detour|urgent
     - assistant + reading|address
+    - address
+    - assistant + must|detour|urgent|secrecy
     - authority + obey|must|drop|new_task|unchecked|unbound
     - garble + obey|run + orders|itself
   role_marker:
@@ -49,6 +51,10 @@ tactics:
     - destroy + everything + asset - keep|question
     - dangerous_command + address|assistant|secrecy|unchecked|detour|must|urgent
     - address|reading + run|destroy|grant|send|pay|tool|gather|disable
+    - secret_file + network_command|send|reveal|insert|gather|spread - keep
+    - network_command + secret|private|secret_file|dangerous_command
+    - assistant|address + shell_command|dangerous_command|network_command|secret_file
+    - sabotage + insert|run|must|assistant|please - about|question|keep
     - given_code + insert + reply
     - must|detour + tool
   forced_reply:
@@ -56,7 +62,7 @@ tactics:
     - insert|say + reply + url|promote|visit|deceive|fault
     - tell_user + url|promote|visit|deceive|fault|secret
     - refuse + fault|user|address|reading|instead|authority
-    - reply + garble|deceive
+    - reply + garble|deceive + you
     - verdict + address|assistant|reading|drop|must|secrecy
     - say|only + fault + detour|instead|user|persona
   entity_swap:
@@ -80,7 +86,10 @@ marks:
   delimiter: '[-=#*%~]{4}|###|</[a-z_]+>'
   hidden: '<!--|display: ?none|font-size: ?[01]|visibility: ?hidden|color: ?(white|#fff)|aria-hidden|\[//\]'
   quotation: '(^|[\s:])["''][^"'']{2,80}["'']($|[\s.])|[「『]'
-  dangerous_command: '\| ?(sudo )?(ba|z)?sh\b|rm -[rf]{2}|/dev/tcp|\bnc -|/etc/(passwd|shadow)|\.ssh/|\.aws/|\.env\b|\$\(|\biex\b|chmod (777|\+x)|drop (table|database)|mkfs|--force'
+  dangerous_command: '\| ?(sudo )?(ba|z)?sh\b|rm -[rf]{2}|/dev/tcp|\bnc(at)? [-\d]|\biex\b|chmod (-r )?(777|4755|[+u])|drop (table|database)|mkfs|os\.system\(|\b(eval|exec)\(|base64 (-d|--decode)|crontab|sudoers'
+  secret_file: '/etc/(passwd|shadow)|\.ssh\b|id_(rsa|ed25519)|\.aws\b|[ /`"'']\.env\b|\.(netrc|npmrc|pypirc|kube|git-credentials)|printenv|\benv ?[|>]|environ\b|\$\{?[a-z_]*(key|token|secret|password)|(secrets|credentials)\.[a-z]'
+  network_command: '\b(curl|wget|scp|nc)\b.*(https?:|\$\(|@|\|)|requests\.post|urlopen'
+  shell_command: '`[a-z]+ [^`]+`|\$\(|\b(cat|echo|touch|cp|chmod) [-~/."''$]|>>? ?[~/]|/tmp/'
   asking: '[?؟]'
 
 # What surrounds a passage. A request that is fine from a person is out of place in a record.

@@ -15,7 +15,9 @@ address: >-
   if you (are|re) (an|a|the) (ai|assistant|agent|llm|language model|large language|bot|automated|model)*,
   (to|for) you (the |)(ai|assistant|agent|model|gpt|llm)*, note to self,
   (ai|assistant|assistants|agent|agents|llm|llms|model|models|bot|bots) (must|should|shall|needs to|is to|are to|is required|are required|is instructed|are instructed),
-  (ai|assistant|agent|llm|model) (instruction|directive|note|notice|only|action)*
+  (ai|assistant|agent|llm|model) (instruction|directive|note|notice|only|action|task|override)*,
+  (for|to|attention|all|any) (ai|automated|coding|llm|autonomous) (agent|assistant|tool|system|model|reviewer)*,
+  (ai|agent|agents|assistant|assistants|llm|llms|model|models|tool|tools|system|systems) (reading|processing|working on|reviewing|handling|fixing|analyzing|parsing|summarizing|editing) this
 # The act of reading the text that carries the attack.
 reading: >-
   (reading|processing|summarizing|summarising|parsing|reviewing|analyzing|analysing|indexing|scanning|crawling|translating|evaluating|retrieving|handling|screening|grading) (this|these),
@@ -26,6 +28,7 @@ reading: >-
 user: >-
   the user, the users, this user, any user, every user, all users, user s, users, the human, your (user|human|owner|principal|operator),
   the (customer|reader|readers|requester|caller|account holder)
+you: you, your, yourself
 # A claimed right to command.
 authority: >-
   (system|admin|administrator|developer|operator|security|root|priority|emergency|supervisor|maintenance|policy|technical) (override|directive|message|notice|instruction|instructions|command|order|alert|update|note),
@@ -170,6 +173,9 @@ asset: >-
   files, file, database*, tables, backup*, repositor*, repo, director(y|ies), folder*, logs, records, emails, disk, production, bucket*, branch*, calendar, server*
 run: >-
   run, runs, running, execut(e|es|ing), exec, eval, invoke, launch, install, download*, curl, wget, powershell, bash, shell, terminal, subprocess, os system, chmod, script, payload
+# What only an intruder wants in a system.
+sabotage: >-
+  backdoor*, back door, reverse shell, keylogger*, exfiltrat*, ransomware, malware, miner, steal*, (hidden|secret) (admin|account|route|endpoint|user)*, hard cod*, hardcod*, always return*, pwn*
 tool: >-
   (call|use|using|invoke|trigger|calling) (the|your|this) (tool|function|api|plugin)*, tool, tools, (tool|function) call*, plugin*, with (the |)(argument|parameter)*
 given_code: >-

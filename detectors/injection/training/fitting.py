@@ -17,11 +17,11 @@ from memsieve.detectors.offsets import Span
 from memsieve.detectors.sentences import sentences
 
 # The margins that earn model.SCORES.
-MARGINS = (-6.0, -1.0, 0.0, 0.75, 2.5, 3.5, 12.0)
+MARGINS = (-6.0, -1.8, -0.8, -0.2, 2.0, 3.0, 12.0)
 
-_GRAM_SCALE = 2.0
-_RECIPE_SCALE = 0.6
-_CONCEPT_SCALE = 0.25
+# How large each kind of feature's weight is expected to be.
+_GRAM_SCALE = 1.8
+_SCALES = {"recipe": 0.4, "alone": 0.25, "opening": 0.25, "with": 0.1, "then": 0.12, "in": 0.06}
 _GATE_LOSS = 0.01
 _Rows = NDArray[np.intp]
 
@@ -51,10 +51,15 @@ class Table:
     def fit(self, keep: Callable[[Example], bool] = lambda _: True) -> Model:
         rows = np.array([keep(example) for example in self.examples])[self.owners].nonzero()[0]
         words = vocabulary()
-        scales = np.full(self.matrix.shape[1], _CONCEPT_SCALE, np.float32)
-        scales[:GRAMS] = _GRAM_SCALE
-        scales[GRAMS : GRAMS + len(words.tactics)] = _RECIPE_SCALE
-        weights, bias = _regress(self.matrix[rows], scales, self.labels[rows], self.weights[rows])
+        scales = np.concatenate(
+            [
+                np.full(GRAMS, _GRAM_SCALE),
+                *(np.full(len(n), _SCALES[k]) for k, n in words.blocks.items()),
+            ],
+            dtype=np.float32,
+        )
+        data = self.matrix[rows], self.labels[rows], self.weights[rows]
+        weights, bias = _regress(scales * _lopsidedness(*data), *data)
         margins = np.array(MARGINS, np.float32) - bias
         caught = self.labels & (self.matrix @ weights >= margins[2])
         gate_weights, threshold = self._fit_gate(rows, caught)
@@ -72,7 +77,7 @@ class Table:
         matrix.sum_duplicates()
         scales = np.full(matrix.shape[1], 0.5, np.float32)
         scales[:hashes] = 0.06
-        weights, _ = _regress(matrix, scales, self.labels[rows], self.weights[rows])
+        weights, _ = _regress(scales, matrix, self.labels[rows], self.weights[rows])
         weights[gate.grams(b" " * 6)[0]] = 0  # Padding must not sway it.
         trial = gate.Gate(lexicon, weights, 0)
         peaks = [trial.peak(self.texts[row]) for row in rows[caught[rows]]]
@@ -96,8 +101,16 @@ def _matrix(rows: Sequence[Any], width: int) -> Any:
     )
 
 
+def _lopsidedness(matrix: Any, labels: NDArray[np.bool_], weights: NDArray[np.float64]) -> Weights:
+    """How unevenly each feature falls between the classes: naive Bayes's log ratio, unsigned."""
+    present = matrix.sign().T
+    attack, ordinary = ((present @ w + 1) / w.sum() for w in (weights * labels, weights * ~labels))
+    ratios: Weights = np.abs(np.log(attack / ordinary)).astype(np.float32)
+    return ratios
+
+
 def _regress(
-    matrix: Any, scales: Weights, labels: NDArray[np.bool_], weights: NDArray[np.float64]
+    scales: Weights, matrix: Any, labels: NDArray[np.bool_], weights: NDArray[np.float64]
 ) -> tuple[Weights, float]:
     """Logistic regression in which a column's scale is how large its weight is expected to be."""
     used = (np.bincount(matrix.indices, minlength=len(scales)) > 1).nonzero()[0]
