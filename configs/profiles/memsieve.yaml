@@ -112,6 +112,7 @@ routes:
   - route: GET /openapi.json
     operation: read
     unscoped: true
+    response: {opaque: true}
 
   # The store answers these two only when memsieve itself asks, for an operator.
   - route: GET /v1/sweep

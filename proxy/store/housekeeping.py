@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 from memsieve.proxy.db import DatabaseError, Overloaded, marks
+from memsieve.proxy.identity.principal import EVERYTHING
 from memsieve.proxy.store import integrity, maintenance, search
 from memsieve.proxy.store.edit import IN_SCOPE, Edit
 from memsieve.proxy.store.embeddings import Embedder
@@ -17,7 +18,7 @@ from memsieve.proxy.store.reader import Reader
 from memsieve.proxy.store.rows import Derived, Row, now
 from memsieve.proxy.store.settings import MaintenanceSettings
 from memsieve.proxy.store.sql.service import SqlService
-from memsieve.proxy.store.tenants import EVERYONE, Tenant, Tenants
+from memsieve.proxy.store.tenants import Tenant, Tenants
 from memsieve.rules.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -90,7 +91,7 @@ class Housekeeping:
         for start in range(0, len(pending), _SCOPES_PER_COMMIT):
             await asyncio.gather(
                 *(
-                    tenant.write(EVERYONE, subject, partial(_warm, counts))
+                    tenant.write(EVERYTHING, subject, partial(_warm, counts))
                     for tenant, subject in pending[start : start + _SCOPES_PER_COMMIT]
                     if (counts := self._recalls.pop((tenant, subject), None))
                 )
@@ -101,7 +102,7 @@ class Housekeeping:
         self._additions.clear()
         for tenant, row, derived in additions:
             with suppress(Tampered):
-                await tenant.read(EVERYONE, partial(self._measure, row, derived))
+                await tenant.read(EVERYTHING, partial(self._measure, row, derived))
 
     def _measure(self, row: Row, derived: Derived, reader: Reader) -> None:
         view = reader.view(row.subject, derived.vector)
@@ -112,7 +113,7 @@ class Housekeeping:
             self._metrics.similarity.observe(found[1])
 
     async def _count(self) -> None:
-        counts = [await tenant.read(EVERYONE, _active) for tenant in await self._tenants.all()]
+        counts = [await tenant.read(EVERYTHING, _active) for tenant in await self._tenants.all()]
         self._metrics.memories.set(sum(counts))
 
     async def _drop_copies(self) -> None:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from memsieve.proxy.db import Connection
 from memsieve.proxy.db import Row as Values
+from memsieve.proxy.identity.principal import EVERYTHING
 from memsieve.proxy.store import episodes
 from memsieve.proxy.store.edit import IN_SCOPE, Edit, derive
 from memsieve.proxy.store.embeddings import Embedder
 from memsieve.proxy.store.ledger import Tampered
 from memsieve.proxy.store.reader import Reader
 from memsieve.proxy.store.rows import COLUMNS, Derived, Row, Sealer
-from memsieve.proxy.store.tenants import EVERYONE, Tenant
+from memsieve.proxy.store.tenants import Tenant
 from memsieve.rules.errors import UserError
 
 MEANINGS = {
@@ -43,8 +44,8 @@ class Problem(NamedTuple):
 async def check(tenant: Tenant) -> AsyncIterator[Problem]:
     for _ in await _lost_anchors(tenant):
         yield Problem("rolled_back", None)
-    for subject in await tenant.read(EVERYONE, _every_subject):
-        for problem in await tenant.read(EVERYONE, partial(_problems, subject)):
+    for subject in await tenant.read(EVERYTHING, _every_subject):
+        for problem in await tenant.read(EVERYTHING, partial(_problems, subject)):
             yield problem
 
 
@@ -55,7 +56,7 @@ async def accept(tenant: Tenant, subjects: set[str | None], operator: str) -> No
             for tag in await _lost_anchors(tenant):
                 tenant.ledger.anchors.forget(tag)
         else:
-            await tenant.write(EVERYONE, subject, _reseal, operator)
+            await tenant.write(EVERYTHING, subject, _reseal, operator)
 
 
 async def reindex(tenant: Tenant, embedder: Embedder | None, *, only_vectors: bool = False) -> int:
@@ -64,10 +65,12 @@ async def reindex(tenant: Tenant, embedder: Embedder | None, *, only_vectors: bo
     async for subject in tenant.subjects():
         with suppress(Tampered):  # `check` names it
             tag = embedder.tag if embedder else None
-            due = await tenant.read(EVERYONE, partial(_due, subject, tag, only_vectors))
+            due = await tenant.read(EVERYTHING, partial(_due, subject, tag, only_vectors))
             for start in range(0, len(due), _BATCH):
                 batch = await _with_vectors(due[start : start + _BATCH], embedder)
-                changed += await tenant.write(EVERYONE, subject, partial(_store, batch), "reindex")
+                changed += await tenant.write(
+                    EVERYTHING, subject, partial(_store, batch), "reindex"
+                )
     return changed
 
 
@@ -85,7 +88,7 @@ async def _lost_anchors(tenant: Tenant) -> list[bytes]:
         found = reader.c.execute("SELECT tag FROM store_scopes WHERE tenant = ?", [tenant.name])
         return [*anchors.keys() - {tag for (tag,) in found}]
 
-    return await tenant.read(EVERYONE, lost)
+    return await tenant.read(EVERYTHING, lost)
 
 
 def _broken(c: Connection, scope: tuple[str, str], sealer: Sealer) -> Iterator[tuple[str, Values]]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from memsieve.proxy.identity.principal import EVERYTHING
 from memsieve.proxy.store import claims
 from memsieve.proxy.store.edit import IN_SCOPE, Edit
 from memsieve.proxy.store.ledger import Tampered
@@ -14,7 +15,7 @@ from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.reader import Reader
 from memsieve.proxy.store.rows import DAY
 from memsieve.proxy.store.settings import MaintenanceSettings
-from memsieve.proxy.store.tenants import EVERYONE, Tenant
+from memsieve.proxy.store.tenants import Tenant
 
 BATCH = 100
 _HALF_LIFE = 30 * DAY
@@ -41,17 +42,17 @@ async def maintain(
     archived: Counter[str] = Counter()
     async for subject in tenant.subjects():
         with suppress(Tampered):  # reported, and an operator's to resolve
-            proposals = await tenant.read(EVERYONE, partial(plan, subject, settings, now))
+            proposals = await tenant.read(EVERYTHING, partial(plan, subject, settings, now))
             if dry_run:
                 archived.update(proposal.reason for proposal in proposals)
                 continue
             for start in range(0, len(proposals), BATCH):
                 batch = partial(archive, proposals[start : start + BATCH])
-                for reason in await tenant.write(EVERYONE, subject, batch):
+                for reason in await tenant.write(EVERYTHING, subject, batch):
                     archived[reason] += 1
                     metrics.archived.labels(reason).inc()
             if subject.startswith("shared:"):
-                await tenant.write(EVERYONE, subject, partial(_drop_old_claims, now))
+                await tenant.write(EVERYTHING, subject, partial(_drop_old_claims, now))
     return archived
 
 

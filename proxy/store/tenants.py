@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote
 
 from memsieve.proxy.db import Connection, Database, DatabaseError, GroupCommit, open_database
 from memsieve.proxy.exchange import NeedsReview, Refusal
-from memsieve.proxy.identity.principal import Scopes
+from memsieve.proxy.identity.principal import EVERYTHING, Scopes
 from memsieve.proxy.keyring import Keyring
 from memsieve.proxy.store import schema
 from memsieve.proxy.store.anchors import Anchors
@@ -29,7 +29,6 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 FOLDER = "store"
-EVERYONE = Scopes(["*"])
 _READER_THREADS = 4
 _SUBJECTS_PER_PAGE = 1000
 
@@ -85,7 +84,7 @@ class Tenant:
         def page(reader: Reader) -> list[str]:
             return self.ledger.subjects(reader.c, "", after, _SUBJECTS_PER_PAGE)
 
-        while subjects := await self.read(EVERYONE, page):
+        while subjects := await self.read(EVERYTHING, page):
             for subject in subjects:
                 yield subject
             after = subjects[-1]

@@ -65,7 +65,7 @@ class Bare:
         method, target = route.split(" ", 1)
         path, _, query = target.partition("?")
         data = body if isinstance(body, bytes) else json.dumps(body).encode()
-        request = Request(by, method, path, query, CIMultiDict(headers), data, reviewer)
+        request = Request(by, method, path, query, CIMultiDict(headers), data, reviewer=reviewer)
         response = await self.backend.send(request)
         return Reply(response.status, json.loads(response.body), response)
 
@@ -126,4 +126,11 @@ def open_store(tmp_path, database_url):
 @pytest.fixture
 async def store(open_store):
     async with open_store() as bare:
+        yield bare
+
+
+@pytest.fixture
+async def tmp_store(tmp_path):
+    """For what does not depend on the database."""
+    async with bare_store(tmp_path / "bare") as bare:
         yield bare

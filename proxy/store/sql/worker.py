@@ -91,7 +91,10 @@ def run(job: Job) -> dict[str, Any]:
         except (sqlite3.Error, ValueError) as error:
             codes = {"SQLITE_INTERRUPT": "sql_timeout", "SQLITE_TOOBIG": "sql_too_big"}
             code = codes.get(getattr(error, "sqlite_errorname", ""), "sql_error")
-            return {"code": "sql_refused" if authorizer.denied else code, "message": _cause(error)}
+            return {
+                "code": "sql_refused" if authorizer.denied else code,
+                "message": _cause(error, job.sql),
+            }
 
 
 def _confine(db: sqlite3.Connection, job: Job) -> None:
@@ -127,7 +130,7 @@ def _as_json(cell: object) -> object:
     return None if isinstance(cell, float) and not math.isfinite(cell) else cell
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: Exception, sql: str) -> str:
     """SQLite's message where it names only parts of the statement. Others can quote a cell."""
     message = str(error)
     about_the_statement = (
@@ -135,9 +138,10 @@ def _cause(error: Exception) -> str:
         "not authorized", "access to", "misuse of", "wrong number of", "interrupted",
         "string or blob too big", "too many", "You can only", "malformed JSON", "integer overflow",
         "Expression tree", "LIKE or GLOB", "SELECTs to", "sub-select", "Incorrect number",
-        "no such column",
     )  # fmt: skip
-    if message.startswith(about_the_statement):
+    # FTS5 reports part of a MATCH text, which may have come from a cell, as a missing column.
+    column = message.removeprefix("no such column: ").rpartition(".")[2]
+    if message.startswith(about_the_statement) or (message.startswith("no such") and column in sql):
         return message[:200]
     return "SQLite could not run the query; check its function arguments and MATCH syntax"
 
