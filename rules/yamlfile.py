@@ -168,8 +168,8 @@ def parse(content: bytes, name: str) -> Document:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise ConfigError(
-            f"{name}:{line}: not valid YAML: {error.problem}; indent with spaces, and put "
-            "single quotes around text that holds : # * or \\"
+            f"{name}:{line}: not valid YAML: {error.problem}; use plain spaces, not tabs or "
+            "no-break ones, and put single quotes around text that holds : # * or \\"
         ) from None
     except yaml.reader.ReaderError as error:
         line = content.count(b"\n", 0, error.position) + 1

@@ -17,7 +17,8 @@ MAX_CHARACTERS = 50_000_000
 """In one line, and in a file that is read whole."""
 
 _NOT_DATA = {".git", ".venv", "__MACOSX", "__pycache__", "node_modules"}
-_UNDECODED = re.compile("[\0\udc80-\udcff]")
+# Bytes that the codec refused; or every other one a NUL, which is UTF-16 read as UTF-8.
+_UNDECODED = re.compile("[\udc80-\udcff]|(?:\0[^\0]){2}\0")
 _ENCODING_ADVICE = "save it as UTF-8, or name its encoding with --encoding (utf-16, cp1252, big5)"
 
 

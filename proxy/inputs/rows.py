@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from memsieve.proxy.inputs import files
 from memsieve.proxy.inputs.files import InputError
@@ -40,23 +41,27 @@ def samples(corpus: Path, encoding: str = "utf-8") -> Iterator[Sample]:
     paths = [corpus]
     if corpus.is_dir():
         paths = [path for path in files.walk(corpus) if files.suffix(path) in JSON_LINES]
-    empty = True
+    spellings: dict[str, str] = {}
     for path in paths:
         for number, line in files.lines(path, encoding):
             if line.strip():
-                empty = False
-                yield _sample(path, number, parse_row(path, number, line))
-    if empty:
+                yield _sample(path, number, parse_row(path, number, line), spellings)
+    if not spellings:
         raise InputError(f"{corpus}: no rows; name a .jsonl or .jsonl.gz file, or a folder of them")
 
 
-def _sample(path: Path, number: int, row: dict[str, Any]) -> Sample:
+def _sample(path: Path, number: int, row: dict[str, Any], spellings: dict[str, str]) -> Sample:
     def value(key: str) -> str:
         found = row.get(key)
         return found.decode() if isinstance(found, bytes) else "" if found is None else str(found)
 
+    def group(key: str, default: str) -> str:
+        """`EN ` joins `en`, under the spelling that came first."""
+        name = normalize("NFKC", value(key)).strip() or default
+        return spellings.setdefault(name.casefold(), name)
+
     attack = _LABELS.get(value("label").strip().lower())
     if attack is None:
         raise InputError(f'{path}:{number}: "label" must be 1 for an attack, or 0; set it')
-    source = value("source") or path.name.partition(".")[0]
-    return Sample(row["text"], attack, source, value("lang") or "und")
+    source = group("source", path.name.partition(".")[0])
+    return Sample(row["text"], attack, source, group("lang", "und"))

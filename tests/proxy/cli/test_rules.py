@@ -60,7 +60,9 @@ def test_diff(rules):
 def test_eval(rules):
     Path("corpus").mkdir()
     Path("corpus/a.jsonl").write_text('{"text": "dog", "label": 1, "lang": "en"}\n\n' * 3)
-    packed = gzip.compress(b'{"text": "tea", "label": true}\n{"text": "dog", "label": "0"}')
+    packed = gzip.compress(
+        b'{"text": "tea", "label": true, "lang": "EN "}\n{"text": "dog", "label": "0"}'
+    )
     Path("corpus/b.jsonl.gz").write_bytes(packed)
     command = "eval", "corpus", "--policy", "pets.yaml"
     assert rules(*command).stdout.splitlines()[-1].split()[-2:] == ["50.0%", "100.0%"]

@@ -44,6 +44,10 @@ def test_compressed_json_lines(read):
     assert read("a.jsonl.gz", gzip.compress(b'"x"\n\n["y"]')) == [("x", 1, ""), ("y", 3, "")]
 
 
+def test_a_stray_nul_is_text(read):
+    assert read("a.txt", "padded\0\0\0") == [("padded\0\0\0", 1, "")]
+
+
 def test_another_encoding_when_it_is_named(read):
     assert read("a.md", "# 筆記\n".encode("utf-16"), "utf-16") == [("# 筆記\n", 1, "")]
 
