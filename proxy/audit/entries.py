@@ -74,7 +74,7 @@ def read_entries(c: Connection, opener: Opener, rows: Sequence[Row]) -> list[Ent
     }
     entries = []
     for row, parts in zip(rows, unseal(c, opener, rows), strict=True):
-        position, _, _, id, time, principal, operation, action, rules, detail, _ = row
+        position, _, _, id, time, principal, operation, action, rules, detail, latency, _ = row
         detail = decode_detail(detail)
         own = parts[0] or _ERASED
         answer = answers.get(id)
@@ -98,7 +98,7 @@ def read_entries(c: Connection, opener: Opener, rows: Sequence[Row]) -> list[Ent
                 own.reason,
                 detail.refusal,
                 answer.status if answer else detail.status,
-                detail.latency_us / 1000,
+                latency / 1000,
                 detail.policy,
                 detail.detectors or {},
                 _items(parts),

@@ -14,34 +14,14 @@ from memsieve.proxy.audit.records import ItemRecord
 
 _encode_lines = msgspec.json.Encoder().encode_lines
 
-_COLUMNS = [
-    "id",
-    "time",
-    "principal",
-    "operation",
-    "action",
-    "would_be",
-    "rules",
-    "subjects",
-    "tenant",
-    "backend",
-    "route",
-    "channel",
-    "partition",
-    "source",
-    "refusal",
-    "status",
-    "latency_ms",
-    "item_ids",
-    "fingerprints",
-    "tables",
-    "reason",
-    "policy",
-    "erased",
-]
+_HEADER = (
+    "id,time,principal,operation,action,would_be,rules,subjects,tenant,backend,route,channel,"
+    "partition,source,refusal,status,latency_ms,item_ids,fingerprints,tables,reason,policy,erased"
+    "\r\n"
+)
 # After a separator too: where lists are separated by semicolons, a spreadsheet splits there.
 _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=\s*[=+\-@＝＋－＠])|^(?=[\t\r])")
-_SUSPECT = re.compile(r"[\t\r]|[;\n]\s*[=+\-@＝＋－＠]")
+_ODD_START = re.compile(r",[ =+\-@＝＋－＠]")
 _LONGEST_CELL = 32_000
 
 
@@ -83,8 +63,19 @@ def _ocsf(entries: Sequence[Entry]) -> bytes:
 
 def _csv(entries: Sequence[Entry]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cells, entries))
+    writer = csv.writer(text)
+    for cells in map(_cells, entries):
+        # Most rows need neither quotes nor defusing, and one look at the whole row shows it.
+        row = ",".join(cells)
+        if row.count(",") >= len(cells) or len(row) > _LONGEST_CELL or _needs_care(row):
+            writer.writerow(map(_inert, cells))
+        else:
+            text.write(f"{row}\r\n")
     return text.getvalue().encode()
+
+
+def _needs_care(row: str) -> bool:
+    return not row.isprintable() or '"' in row or ";" in row or bool(_ODD_START.search(row))
 
 
 def _cells(e: Entry) -> list[str]:
@@ -94,7 +85,7 @@ def _cells(e: Entry) -> list[str]:
     for item in items:
         if item.subjects != e.subjects:
             subjects = (*subjects, *(s for s in item.subjects if s not in subjects))
-    cells = [
+    return [
         e.id,
         e.time,
         e.principal,
@@ -119,9 +110,6 @@ def _cells(e: Entry) -> list[str]:
         e.policy,
         "true" if e.erased else "false",
     ]
-    # One look at the whole row spares most rows a look at each cell.
-    row = "\n".join(cells)
-    return [*map(_inert, cells)] if len(row) > _LONGEST_CELL or _SUSPECT.search(row) else cells
 
 
 def _inert(cell: str) -> str:
@@ -134,6 +122,6 @@ def _inert(cell: str) -> str:
 FORMATS = {
     "jsonl": Format(b"", _jsonl),
     # Without the byte order mark, Excel reads UTF-8 in the system's code page.
-    "csv": Format(f"{','.join(_COLUMNS)}\r\n".encode("utf-8-sig"), _csv),
+    "csv": Format(_HEADER.encode("utf-8-sig"), _csv),
     "ocsf": Format(b"", _ocsf),
 }

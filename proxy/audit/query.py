@@ -12,6 +12,7 @@ from memsieve.proxy.audit.index import Clause, Index
 from memsieve.proxy.audit.ledger import Ledger
 from memsieve.proxy.audit.records import first_id, is_id
 from memsieve.proxy.audit.schema import DECISIONS, OUTCOMES
+from memsieve.proxy.audit.terms import direction
 from memsieve.proxy.audit.vault import Opener
 from memsieve.proxy.db import marks, portions
 from memsieve.rules.operation import Kind
@@ -71,11 +72,12 @@ class Filter:
             for field, values in plain.items()
             if values
         }
+        ways = set(map(direction, self.operations or Kind))
         items: Clause = [
-            (field, str(kind), value)
+            (field, way, value)
             for field, values in of_items.items()
             for value in values
-            for kind in self.operations or Kind
+            for way in ways
         ]
         if items:
             # The item may be the decision's while the rule fired on the outcome.

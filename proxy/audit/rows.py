@@ -24,7 +24,7 @@ _MOST_KEYS_CACHED = 10_000
 _LONGEST_CACHED_SUBJECTS = 1_000
 
 
-class Detail(Struct, omit_defaults=True, gc=False):
+class Detail(Struct, frozen=True, omit_defaults=True, gc=False):
     """The column `detail`: what has no column of its own and says nothing of a person."""
 
     tenant: str = "default"
@@ -35,7 +35,6 @@ class Detail(Struct, omit_defaults=True, gc=False):
     refusal: str | None = None
     policy: str = ""
     detectors: Mapping[str, str] | None = None
-    latency_us: int = 0
     status: int | None = None
 
 
@@ -92,7 +91,6 @@ class Sealer:
             d.refusal,
             d.policy,
             d.detectors,
-            int(d.latency * 1e6),
             d.status,
         )
         content = (
@@ -103,6 +101,7 @@ class Sealer:
             str(d.action),
             ",".join(d.rules),
             _encode_json(detail).decode(),
+            int(d.latency * 1e6),
             sealed,
         )
         return Draft(content, digest(content), keys)
@@ -164,6 +163,7 @@ def _second(seconds: int) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%S.", time.gmtime(seconds))
 
 
+@lru_cache(maxsize=1024)
 def decode_detail(text: str) -> Detail:
     try:
         return _decode_detail(text)

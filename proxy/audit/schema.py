@@ -7,7 +7,7 @@ OUTCOMES = "memory_outcomes"
 
 # What a row's link covers. A decision's id comes first and its sealed parts last, in both tables.
 CONTENT = {
-    DECISIONS: "id, time, principal, operation, action, rules, detail, sealed",
+    DECISIONS: "id, time, principal, operation, action, rules, detail, latency_us, sealed",
     OUTCOMES: "id, time, operation, status, action, rules, refusal, sealed",
 }
 
@@ -20,7 +20,8 @@ def _create_log(c: Connection) -> None:
     proof = "sealed BYTEA NOT NULL, link BYTEA NOT NULL, amended BYTEA"
     c.execute(
         f"""CREATE TABLE {DECISIONS} ({common}, principal TEXT NOT NULL, operation TEXT NOT NULL,
-        action TEXT NOT NULL, rules TEXT NOT NULL, detail TEXT NOT NULL, {proof})"""
+        action TEXT NOT NULL, rules TEXT NOT NULL, detail TEXT NOT NULL,
+        latency_us BIGINT NOT NULL, {proof})"""
     )
     c.execute(
         f"""CREATE TABLE {OUTCOMES} ({common}, operation TEXT NOT NULL, status BIGINT NOT NULL,

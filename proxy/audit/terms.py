@@ -32,6 +32,11 @@ class Tally(NamedTuple):
     band: int
 
 
+def direction(operation: str) -> str:
+    """Part of an item's name, so that a memory's one write is found without its million reads."""
+    return "read" if operation in ("read", "sql") else "write"
+
+
 def names_of(log: str, rows: Sequence[Row], parts: Parts) -> dict[Name, list[int]]:
     """The positions of the rows that have each name."""
     found: dict[Name, list[int]] = defaultdict(list)
@@ -50,21 +55,21 @@ def names_of(log: str, rows: Sequence[Row], parts: Parts) -> dict[Name, list[int
             operation, _, _, rules = row[5:9]
         for rule in rules.split(",") if rules else ():
             found["rule", rule].append(position)
+        way = direction(operation)
         for part in own_parts:
             if part is None:
                 continue
             for subject in part.subjects:
                 found["subject", subject].append(position)
-            # With the operation, so that a memory's one write is found without its million reads.
             for item in part.items:
                 if item.id is not None:
-                    found["item", operation, item.id].append(position)
+                    found["item", way, item.id].append(position)
                 if item.fingerprint is not None:
-                    found["fingerprint", operation, item.fingerprint].append(position)
+                    found["fingerprint", way, item.fingerprint].append(position)
                 if item.episode is not None:
-                    found["episode", operation, item.episode].append(position)
+                    found["episode", way, item.episode].append(position)
                 for source in item.derived_from:
-                    found["derived from", operation, source].append(position)
+                    found["derived from", way, source].append(position)
     return found
 
 

@@ -16,7 +16,7 @@ from tests.support.audit import ago, decision, entries, ids, sql, write
 THIRD = f"position = {SPAN + 3}"
 COPY = (
     "INSERT INTO memory_decisions SELECT {}, id, time, principal, operation, action, rules,"
-    f" detail, sealed, link, amended FROM memory_decisions WHERE {THIRD}"
+    f" detail, latency_us, sealed, link, amended FROM memory_decisions WHERE {THIRD}"
 )
 EDITS = {
     **{
@@ -32,6 +32,7 @@ EDITS = {
             "action": "'block'",
             "rules": "'x'",
             "detail": "'{'",
+            "latency_us": "1",
             "sealed": "link",
             "link": "sealed",
             "amended": "link",

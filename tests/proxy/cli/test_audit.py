@@ -89,6 +89,14 @@ def test_csv_opens_in_a_spreadsheet_and_runs_nothing(ledger, tmp_path):
     assert row["tables"] == "'\t'@x" and len(row["reason"]) < 32_767
 
 
+@pytest.mark.parametrize("cell", ["=1", "+1", "-1", "@a", " =1", "\u3000＝1", "\r=1", "a,=1", 'a"'])
+async def test_each_kind_of_cell_survives_csv(ledger, cell):
+    await write(ledger, decision(partition=cell))
+    text = run(ledger, "export", "--format", "csv").stdout_bytes.decode()
+    found = [*csv.DictReader(io.StringIO(text))][-1]["partition"]
+    assert (found.replace("'", ""), found[0]) == (cell, "a" if cell[0] == "a" else "'")
+
+
 def test_ocsf_classes(ledger):
     activity, finding = exported(ledger, "--format", "ocsf")
     keys = "class_uid category_uid type_uid action_id disposition_id"
