@@ -230,7 +230,8 @@ class Sanctions:
                 version = current_version(c)
                 rows = c.execute(
                     "SELECT number, kind, term, owners, active FROM sanctions WHERE version > ?",
-                    [self._version],
+                    # A database that was restored from a backup counts from further back.
+                    [self._version if version >= self._version else 0],
                 ).fetchall()
             for number, kind, term, owners, active in rows:
                 # Replaced, never changed in place: another thread may be reading it.
