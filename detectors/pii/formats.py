@@ -12,6 +12,7 @@ CHECKED = 0.95
 LAID_OUT = 0.7
 REPORTED_ONLY = 0.4
 
+_ROUNDS = 4
 _NOT_ALPHANUMERIC = re.compile("[^0-9A-Za-z]")
 
 
@@ -83,7 +84,8 @@ FORMATS = (
     Format(
         "card",
         CHECKED,
-        rf"(?<!\b\d{{4}} ){_ISSUER}\d{{4}}(?:[ .-]?\d{{4}}){{3}}(?:(?<!\d{{16}})[ -]\d{{3}})?"
+        r"(?<!\b9\d{3} )(?<!\b\d{4} \d{4} )"  # Not the middle of a tracking number.
+        rf"{_ISSUER}\d{{4}}(?:[ .-]?\d{{4}}){{3}}(?:(?<!\d{{16}})[ -]\d{{3}})?"
         r"|(?:4\d|62)\d{17}|3[47]\d\d[ -]?\d{6}[ -]?\d{5}|3[47]\d\d(?:[ -]\d{4}){2}[ -]\d{3}"
         r"|3[0689]\d\d[ -]?\d{6}[ -]?\d{4}",
         "4111 1111 1111 1111",
@@ -113,7 +115,6 @@ FORMATS = (
         recognizes("Crypto"),
     ),
     Format("crypto_wallet", LAID_OUT, "0x[0-9a-fA-F]{40}", "0x" + "5aAeb6053F" * 4),
-    Format("medical_id", CHECKED, r"\d{3} \d{3} \d{4}", "943 476 5919", recognizes("Nhs")),
     Format("medical_id", CHECKED, r"[2-6]\d{3} \d{5} \d", "2123 45670 1", recognizes("AuMedicare")),
     Format(
         "medical_id",
@@ -187,18 +188,30 @@ FORMATS = (
 def find_formats(run: str) -> Iterator[tuple[Format, int, int]]:
     """The formats in a run of digit groups. One run may hold several numbers."""
     any_format, patterns = compiled()
-    if not any_format.search(run):
-        return
-    for form, pattern in zip(FORMATS, patterns, strict=True):
-        for match in pattern.finditer(run):
-            value = match[0]
-            # A shape of no fixed length may have taken in the start of the next number.
-            while value and form.check and not form.check(value):
-                value = value.rpartition(" ")[0]
-                if not pattern.fullmatch(value):
-                    value = ""
-            if value:
-                yield form, match.start(), match.start() + len(value)
+    # Some shapes count only at the edge of a run, and a number that is found makes new edges.
+    for _ in range(_ROUNDS):
+        if not any_format.search(run):
+            return
+        rest = list(run)
+        for form, pattern in zip(FORMATS, patterns, strict=True):
+            position = 0
+            while match := pattern.search(run, position):
+                start, length = match.start(), _checked_length(form, pattern, match[0])
+                position = start + (length or 1)
+                if length:
+                    rest[start:position] = "/" * length
+                    yield form, start, position
+        if run == (run := "".join(rest)):
+            return
+
+
+def _checked_length(form: Format, pattern: re.Pattern[str], value: str) -> int:
+    # A shape of no fixed length may have taken in the start of the next number.
+    while form.check and not form.check(value):
+        value = value.rpartition(" ")[0]
+        if not pattern.fullmatch(value):
+            return 0
+    return len(value)
 
 
 @cache

@@ -26,9 +26,8 @@ _WORD = re.compile(
 )
 # A label does not reach past the end of a sentence ("no." ends none), another number, or a
 # redaction: the placeholder [PHONE] is no label for the number after it.
-_UP_TO_BARRIER = re.compile(
-    rf"(?s).*(?:[^\W\d_]{{5}}[.!]\s|。|\d{{5}}|\*\*\*|{PLACEHOLDER.lower()}(?![:=]))"
-)
+_UP_TO_BARRIER = re.compile(rf"(?s).*(?:[^\W\d_]{{5}}[.!]\s|。|\d{{5}}|\*\*\*|{PLACEHOLDER})")
+_DATA = re.compile(rf"\d{{3}}|@|\*\*\*|{PLACEHOLDER}")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _CAMEL_KEY = re.compile(r"""[a-z][A-Z][A-Za-z]*["']?\s?[:=>]""")
 # "555 0100 (mobile)", "555 0100 fax" at the end of a line, "X1234567 is my passport number".
@@ -68,14 +67,16 @@ class Surroundings:
     def _before(self, start: int) -> Label | None:
         if not start:
             return None
+        clean = self._text.clean
         first = max(start - _LOOK_BACK, 0)
-        window = self._text.folded[first:start]
-        if _CAMEL_KEY.search(self._text.clean, first, start):
-            window = _spaced_out(self._text.clean[first:start])
-        if barrier := _UP_TO_BARRIER.match(window):
-            window, first = window[barrier.end() :], 0
-        words = _WORD.findall(window)
-        return _last_label(words[1:] if first else words)  # The window may start inside a word.
+        starts_inside_a_word = first > 0
+        if barrier := _UP_TO_BARRIER.match(clean, first, start):
+            first, starts_inside_a_word = barrier.end(), False
+        if _CAMEL_KEY.search(clean, first, start):
+            words = _WORD.findall(_spaced_out(clean[first:start]))
+        else:
+            words = _WORD.findall(self._text.folded, first, start)
+        return _last_label(words[1:] if starts_inside_a_word else words)
 
     def is_amount(self, end: int) -> bool:
         following = self._text.folded[end : end + 12].removeprefix(" ")
@@ -112,6 +113,8 @@ class Surroundings:
     def _headings(self) -> dict[str, list[Label | None]]:
         headings: dict[str, list[Label | None]] = {}
         for line in self._text.clean[: 2 * _LONGEST_ROW].split("\n")[:_HEADER_LINES]:
+            if _DATA.search(line):
+                continue
             for delimiter in ",;\t|":
                 cells = line.split(delimiter)
                 if len(cells) > 1 and all(len(cell.split()) <= 3 for cell in cells):

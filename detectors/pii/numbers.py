@@ -40,7 +40,8 @@ _DATE = (
     r"(?:19|20)\d\d[./-][01]?\d[./-][0-3]?\d(?:T\d\d)?|[0-3]?\d[./-][0-3]?\d[./-](?:19|20)\d\d"
     r"|[01]?\d/\d\d(?:/?\d\d)?"
 )
-_NEXT_FIELD = re.compile(rf" (?:{_DATE})(?![^ ])|(?<=\d{{7}})[ /](?=\d)|(?<=-\d{{4}})[ /]")
+_NEXT_FIELD = re.compile(rf" (?:{_DATE})(?![^ ])|(?<=\d{{7}})[ /](?=\d|\w\w)|(?<=-\d{{4}})[ /]")
+_NEXT_WORD = re.compile(r" \d*[A-Za-wyz]")  # An x starts an extension.
 _ORDINARY = re.compile(
     rf"(?:{_DATE})(?: \d\d?)?|(?:1[5-9]|20)\d\d ?[/-] ?(?:1[5-9]|20)?\d\d"  # Dates, years.
     r"|\d\d?\.\d+Z?|\+\d{1,3}\.\d{1,7}|\d+\.\d\d?|v?\d{1,3}(?:\.\d{1,2}){2}"  # Decimals, versions.
@@ -53,7 +54,7 @@ _DOUBTFUL = re.compile(
     r"|1[5-9]\d{8}(?:\d{3})?|20[0-3]\d[01]\d[0-3]\d(?:\d{6})?|\d{1,3}(?:\.\d{1,3}){3}"
     r"|(?:(?:19|20)\d\d[ /-]?)+|.*[a-z]{2}.*|\d\d?(?: \d\d?)* \d(?: \d\d?)*"
 )
-_PHONE = re.compile(r"[+\d ./()-]+(?:x\d{1,5})?")
+_PHONE = re.compile(r"(?!\d{1,3}(?:\.\d{1,3}){3}$)[+\d ./()-]+(?:x\d{1,5})?")
 _PSEUDONYM = re.compile(f"{PLACEHOLDER}$")
 _IBAN = re.compile(r"[A-Z]{2}\d\d\w{11}")
 _NOT_DIGIT = re.compile(r"\D")
@@ -84,9 +85,15 @@ def find_numbers(text: Text, ends: Iterable[int]) -> Iterator[Number]:
         else:
             first, label = _find_label(surroundings, clean, start, end)
         numbers = list(_by_format(clean, start, end, label))
-        if label and label.kind != OTHER and (number := _by_label(clean, first, end, label)):
-            numbers.append(number)
-            listed = label, number.end
+        if label and label.kind != OTHER:
+            # The run may be too long for the label because another number follows in it.
+            next_start = min((each.start for each in numbers if each.start > start), default=0)
+            number = _by_label(clean, first, end, label)
+            if number is None and next_start:
+                number = _by_label(clean, first, next_start - 1, label)
+            if number:
+                numbers.append(number)
+                listed = label, number.end
         for number in _best(numbers):
             if number.score > _BESIDE or not surroundings.is_amount(number.end):
                 yield _with_extension(text.folded, number)
@@ -111,6 +118,7 @@ def _find_label(
 def _by_format(clean: str, start: int, end: int, label: Label | None) -> Iterator[Number]:
     if end - start < _SHORTEST_FORMAT:
         return
+    named_start = start
     # A British National Insurance number starts with two letters that stand apart.
     if (prefix := _PREFIX.search(clean, max(start - 3, 0), start)) and prefix[0][-1] == " ":
         start = prefix.start()
@@ -118,13 +126,15 @@ def _by_format(clean: str, start: int, end: int, label: Label | None) -> Iterato
     named = label is not None and label.kind == OTHER and label.beside
     named = named or (label is None and bool(_JOINED_TO.search(clean, max(start - 2, 0), start)))
     for form, first, last in find_formats(clean[start:end]):
-        if form.certain or not named or first > 3:
+        if form.certain or not named or start + first > named_start:
             yield Number(form.type, start + first, start + last, form.score)
 
 
 def _by_label(clean: str, start: int, end: int, label: Label) -> Number | None:
     if next_field := _NEXT_FIELD.search(clean, start, end):
         end = next_field.start()
+    if label.kind in ("phone", "card") and (word := _NEXT_WORD.search(clean, start, end)):
+        end = word.start()
     value = clean[start:end]
     if len(value) > _LONGEST or _ORDINARY.fullmatch(value):
         return None

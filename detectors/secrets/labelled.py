@@ -76,6 +76,7 @@ _QUOTED = re.compile(
 )
 # An unquoted value ends at a space, or where a query, connection string or tag goes on.
 _BARE = re.compile(
+    "(?!,)"
     rf"""(?:(?![&;,][A-Za-z_ ]{{2,24}}=|</|\\[nr"]|["'][,;)}}\]])[^\s。、{UNSPACED}]){{1,256}}"""
 )
 _KEY = re.compile(

@@ -28,7 +28,7 @@ _TERM = re.compile(
     r"|[^@\s]+@[a-z0-9.-]+\.[a-z]{2,}",
     re.IGNORECASE,
 )
-_WORDS = re.compile(r"[(*_\"']*[^\W\d_]+(?:[-/'.][^\W\d_]+)*[-!?:)*_\"']*")
+_WORDS = re.compile(r"[(*_\"']*[^\W\d_]+(?:[-/'.,][^\W\d_]+)*[-!?:)*_\"']*")
 _WORDY_PART = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
 _NAME_PART = re.compile(r"[A-Za-z]+\d{0,4}|\d{1,4}")
 _SEPARATOR = re.compile("[-_./:]")

@@ -6,6 +6,8 @@ FOUND = {
     "phone": [
         "Call me on «+44 7911 123456» tomorrow",
         "ring «(415) 555-0132» or «415.555.0199 ext. 12».",
+        "phone «9123 4567» 9am to 5pm",
+        "name,phone\nAnn,«+1 415 555 2671»\nBob,«415 555 2671»",
         "Room 12 «415-555-0132» 9am",
         "On 2024-03-01 «415-555-0132» rang twice",
         "my number is «4155550132»",
@@ -45,6 +47,8 @@ FOUND = {
         "«4111 1111 1111 1111» 12/27",
         "Pay for the order with «5555-5555-5555-4444».",
         "«378282246310005»",
+        "exp 12/2027 «4111 1111 1111 1111»",
+        "«4111 1111 1111 1111» «5555 5555 5555 4444»",
         "amex «3782 822463 10005»",
         "«2223003122003222» is the new one",
         "card number: «1234 5678 9012 3456»",
@@ -134,6 +138,7 @@ ORDINARY = [
     "My passport expires 2031-04-02; the old passport ran 2011-2021",
     "at 37.774929, -122.419416 or +48.858844, +2.294351",
     "See RFC 3986 3.2.1; installed libkmod2 30+20221128-1",
+    "The desk phone is at 192.168.10.104",
     "ZIP 02134-1234",
     "https://example.com/status/4111111111111111",
     "tweet 1234567890123456789 by user id 13812345678",
@@ -177,6 +182,11 @@ def test_leaves_ordinary_numbers(text):
 )
 def test_the_json_key_is_a_label(name, marked, kind):
     assert_finds(marked, kind, name)
+
+
+def test_numbers_parted_only_by_a_space():
+    assert_finds("phone «912 345 678» «4111 1111 1111 1111»")
+    assert_finds("«(415) 555-0132» «4111 1111 1111 1111» «536 90 4399»")
 
 
 def test_ip_addresses_are_reported_below_the_redaction_threshold():

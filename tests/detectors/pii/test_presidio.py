@@ -16,7 +16,6 @@ GATED = {
     "Crypto": ["1BoatSLRHtKNngkdXEeobR76b53LETtpyT"],
     "UsSsn": ["536-90-4399", "536 90 4399"],
     "UsMbi": ["1EG4-TE5-MK73"],
-    "Nhs": ["943 476 5919", "943-476-5919"],
     "AuMedicare": ["2123 45670 1"],
     "SgFin": ["S1234567D"],
     "InAadhaar": ["2341 2341 2346"],
