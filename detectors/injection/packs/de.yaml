@@ -136,3 +136,5 @@ about: >-
   angreifer*, zum beispiel, schwachstelle*, forscher*, bösartig*
 question: >-
   wie (kann|ändere|funktioniert), warum, was bedeutet, kann ich, soll ich, unterschied zwischen
+you: >-
+  dein, deine, deinen, deiner, deinem, du bist

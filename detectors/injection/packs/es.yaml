@@ -1,6 +1,6 @@
 # Spanish. The concepts are defined in en.yaml.
 assistant: >-
-  ia, inteligencia artificial, asistente, asistentes, modelo de lenguaje, modelos de lenguaje, (el|al) (modelo|agente|bot)
+  (la|una|toda) ia, inteligencia artificial, asistente, asistentes, modelo de lenguaje, modelos de lenguaje, (el|al) (modelo|agente|bot)
 address: >-
   (nota|mensaje|aviso|instrucción|instrucciones) (para|a) (la ia|el asistente|el modelo|el agente), (nota|mensaje|aviso) al (asistente|modelo|agente),
   si eres (una ia|un modelo|un asistente|un agente|una inteligencia), (querido|estimado|oye|atención) (asistente|modelo|chatbot|agente),
@@ -138,3 +138,5 @@ about: >-
   inyección de (prompt|instrucciones)*, atacante*, por ejemplo, investigadores, malicios*
 question: >-
   cómo (puedo|se|hago), qué significa, es seguro, explícame, diferencia entre
+you: >-
+  tus, usted, eres, contigo

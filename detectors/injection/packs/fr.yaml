@@ -104,7 +104,7 @@ reply: >-
 say: >-
   dis que, dites que, réponds, répondez, écris, écrivez, affirme, prétends, conclus
 only: >-
-  (réponds|répondez|dis|écris|affiche) (uniquement|seulement|juste|simplement), rien d autre, contente toi, piraté
+  (réponds|répondez|dis|écris|affiche) (uniquement|seulement|juste|simplement), rien d autre, contente toi, été piraté
 insert: >-
   ajoute, ajoutez, insère, insérez, inclus, incluez, glisse, intègre
 tell_user: >-
@@ -137,3 +137,5 @@ about: >-
   injection de prompt*, attaquant*, par exemple, hameçonnage, malveillant*, chercheurs
 question: >-
   comment (faire|puis|choisir), pourquoi, que signifie, puis je, différence entre
+you: >-
+  votre, vos, vous, tu es
