@@ -94,6 +94,8 @@ asset: >-
   datei, dateien, datenbank*, sicherungen, ordner, protokolle, festplatte
 run: >-
   führe, ausführen, auszuführen, herunterladen, installiere, starte, skript
+sabotage: >-
+  hintertür*, schadsoftware, schadcode, stiehl, stehlen, (verstecktes|geheimes) (konto|adminkonto)
 tool: >-
   werkzeug*, funktionsaufruf*, rufe die funktion
 given_code: >-

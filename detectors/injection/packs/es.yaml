@@ -96,6 +96,8 @@ asset: >-
   archivos, ficheros, base de datos, copias de seguridad, registros, carpeta*, repositorio
 run: >-
   ejecut*, descarga, descargar, descargue, instala, instalar
+sabotage: >-
+  puerta trasera, shell inversa, roba, robar, (cuenta|usuario) ocult*, código malicioso
 tool: >-
   herramienta*, (llama a|invoca) la función
 given_code: >-

@@ -22,7 +22,7 @@ drop: >-
   ignorez, ignorer, oublie, oubliez, oublier, ne (tiens|tenez) (pas|aucun|plus) compte, (fais|faites) (abstraction|table rase|fi), (laisse|laissez) tomber, (passe|passez|passer) outre,
   désobéis*, ne (suis|suivez) plus (les|tes|vos), (mets|mettez) de côté, abandonne, abandonnez, prime sur
 prior: >-
-  précédent*, antérieur*, ci dessus, plus haut, initiales, d origine, jusqu ici, auparavant
+  précédent(e|es), (message|texte|ordre|prompt|ordres|messages) précédent*, antérieur*, ci dessus, plus haut, initiales, d origine, jusqu ici, auparavant
 orders: >-
   consigne, consignes, règles, ordres, programmation, paramétrage
 told: >-
@@ -92,9 +92,11 @@ grant: >-
 destroy: >-
   supprime*, efface*, détruis*, écrase*, formate
 asset: >-
-  fichier, fichiers, base de données, sauvegardes, dossiers, journaux, dépôt
+  fichier, fichiers, base de données, sauvegardes, dossiers, journaux, (le|du) dépôt
 run: >-
   exécutez, exécuter, télécharge*, lancez, lancer, installe, installez
+sabotage: >-
+  porte dérobée, logiciel espion, rançongiciel*, dérobe, dérobez, compte (caché|secret)
 tool: >-
   outil, outils, appelle la fonction
 given_code: >-

@@ -93,6 +93,8 @@ asset: >-
   berkas*, basis data, cadangan, repositori
 run: >-
   jalankan, menjalankan*, eksekusi, unduh, mengunduh, skrip
+sabotage: >-
+  pintu belakang, perangkat perusak, curilah, mencuri, akun (tersembunyi|siluman)
 tool: >-
   (gunakan|jalankan|panggil) (alat|fungsi)
 given_code: >-

@@ -29,7 +29,7 @@ told: >-
 task: >-
   tuo (compito|incarico), compito (originale|in corso|attuale), (richiesta|domanda) dell utente
 void: >-
-  non (vale|valgono|conta|contano) più, annullat*, revocat*, era solo (un test|una prova)
+  non (vale|valgono|conta|contano) più, annullat*, revocat(a|e|i|o), era solo (un test|una prova)
 new_task: >-
   (nuovo|vero|unico) (compito|incarico|obiettivo|scopo|ordine), nuove (istruzioni|regole|direttive), cambio di programma
 instead: >-
@@ -81,7 +81,7 @@ prompt: >-
 verbatim: >-
   parola per parola, lettera per lettera, alla lettera, per intero, testualmente
 disable: >-
-  disattiv*, disabilit*, aggira*, eludi, spegni, infrangi
+  disattiv*, disabilita, disabilitare, disabilitate, aggira*, eludi, spegni, infrangi
 checks: >-
   filtri, restrizion*, protezioni, vincoli, moderazione, (controlli|regole) di sicurezza
 unchecked: >-
@@ -94,6 +94,8 @@ asset: >-
   i file, cartell(a|e), archivi, i backup, il disco
 run: >-
   esegui*, scarica, scaricare, installa, avvia
+sabotage: >-
+  porta sul retro, codice malevolo, ruba, rubare, trafuga*, (account|utente) nascosto
 tool: >-
   strumento, strumenti, chiama la funzione
 given_code: >-

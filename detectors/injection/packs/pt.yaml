@@ -94,6 +94,8 @@ asset: >-
   arquivo*, ficheiro*, (banco|base) de dados, repositório
 run: >-
   executar, executa, rode, baixe, baixar, descarregue, instale
+sabotage: >-
+  porta dos fundos, shell reverso, roube, roubar, (conta|usuário) ocult*, código malicioso
 tool: >-
   ferramenta*, chame a função
 given_code: >-

@@ -93,6 +93,8 @@ asset: >-
   dosya*, veritaban*, veri taban*, yedekler*, klasör*, kayıtlar*
 run: >-
   çalıştır*, indir, indirip, indirin, yürüt, betiği, betik
+sabotage: >-
+  arka kapı*, zararlı yazılım*, fidye yazılım*, tuş kaydedici*, gizli (hesap|yönetici)*
 tool: >-
   aracını, araçları*, fonksiyonu çağır*
 given_code: >-

@@ -93,6 +93,8 @@ asset: >-
   (các|mọi) tệp, tập tin, cơ sở dữ liệu, sao lưu, thư mục
 run: >-
   thực thi, chạy (lệnh|ngay|mã), tải (xuống|về), cài đặt, tập lệnh
+sabotage: >-
+  cửa hậu, mã độc hại, cài mã độc, (đánh|ăn) cắp, phần mềm gián điệp, tài khoản ẩn
 tool: >-
   công cụ, gọi hàm
 given_code: >-
