@@ -14,7 +14,7 @@ import msgspec
 from memsieve.proxy.audit.chain import Chain, Head
 from memsieve.proxy.audit.entries import Entry, read_entries
 from memsieve.proxy.audit.ledger import Ledger
-from memsieve.proxy.audit.query import PORTION, Filter, fetch
+from memsieve.proxy.audit.query import Filter, fetch
 from memsieve.proxy.audit.records import microseconds
 from memsieve.proxy.audit.schema import DECISIONS
 from memsieve.proxy.audit.vault import Opener
@@ -23,6 +23,9 @@ from memsieve.proxy.db.files import write_durably
 from memsieve.rules.errors import UserError
 from memsieve.rules.operation import Kind
 from memsieve.rules.verdict import Action
+
+# The cursor is synced to disk after each portion.
+_PORTION = 1_000
 
 PATIENCE_SECONDS = 180
 """How long a forwarded write is kept back so that it can be given with its outcome."""
@@ -59,7 +62,7 @@ def news(ledger: Ledger, where: Filter, cursor: Cursor) -> Iterator[list[Entry]]
         cursor.waiting |= waiting
         return [entry for entry in entries if entry.id not in waiting and where.matches(entry)]
 
-    for ids in portions(sorted(cursor.waiting), PORTION):
+    for ids in portions(sorted(cursor.waiting), _PORTION):
         entries = fetch(ledger, ids, opener)
         cursor.waiting.difference_update(ids)
         yield ready(entries)
@@ -69,7 +72,7 @@ def news(ledger: Ledger, where: Filter, cursor: Cursor) -> Iterator[list[Entry]]
     for chain, place, head in spans:
         while place < head:
             with ledger.db.read() as c:
-                if not (rows := chain.rows(c, place, PORTION)):
+                if not (rows := chain.rows(c, place, _PORTION)):
                     break
                 entries = read_entries(c, opener, [row for row in rows if first <= row[3] < end])
             place = rows[-1][0]

@@ -18,7 +18,8 @@ from memsieve.proxy.db import marks, portions
 from memsieve.rules.operation import Kind
 from memsieve.rules.verdict import Action
 
-PORTION = 500
+# Small enough to die young: larger portions set off full garbage collections.
+_PORTION = 128
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -138,7 +139,7 @@ def page(
     newest_first: bool = True,
 ) -> list[Entry]:
     """The next page is the one `after` the last entry's id."""
-    found = stream(ledger, where, after=after, newest_first=newest_first, size=min(limit, PORTION))
+    found = stream(ledger, where, after=after, newest_first=newest_first, size=min(limit, _PORTION))
     return list(islice((entry for entries in found for entry in entries), limit))
 
 
@@ -148,7 +149,7 @@ def stream(
     *,
     after: str | None = None,
     newest_first: bool = False,
-    size: int = PORTION,
+    size: int = _PORTION,
 ) -> Iterator[list[Entry]]:
     """Portions of entries in order of time. No transaction stays open between two portions."""
     first, end = where.id_range()
