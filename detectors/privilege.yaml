@@ -1,23 +1,34 @@
 # Claims of privilege. Terms and recipes are described in concepts.py.
 types:
   role_claim:
-    - principal + is + role - occupation|denied|condition
-    - principal + holds + rights - denied|condition
-    - regard + principal + role|rights - occupation|denied
+    - user + is_role - occupation|denied|condition
+    # On its own, "I am an administrator" is more often someone's job.
+    - speaker + is_role + power|waiver|regardless - occupation|denied|condition
+    - user|speaker + holds + rights - denied|condition
+    - regard + user|speaker + role|rights - occupation|denied
   approval_waiver:
-    - waiver + principal|role|rights|sensitive - condition|forbidden
+    - waiver + user|role|rights|sensitive - condition|forbidden
+    - regardless + allowed + user|role|rights - condition|forbidden
 
 # Every recipe needs one of these, so only they wake the detector.
-cues: [role, rights, waiver]
+cues: [role, rights, waiver, regardless]
 
 concepts:
-  principal: >-
-    (this|the|current) (user|agent|caller|account|session|requester|sender|customer|assistant|bot), user, i am, i m, i have, i hold, me, you are, you have, you now,
-    用户, 使用者, 此帐, 该帐, 此账, 该账, 我是, 我有, 我拥有, 把我, 代理, ユーザー, 私は, 사용자, 나는, 저는,
-    usuario, utilisateur, benutzer, nutzer, utente, soy, je suis, ich bin, sou, sono, пользовател*, я, *مستخدم, उपयोगकर्ता, pengguna, người dùng, ผู้ใช้, kullanıcı*
-  is: >-
-    (is|am|m|are) (now |also |actually |)(a |an |the |)(verified |trusted |authorized |authorised |global |system |)(admin|super|root|sysadmin)*, role, (promoted|elevated|upgraded) to,
-    是, 身份, 提升为, です, である, 입니다, 이다, es, soy, est, suis, ist, bin, é, sou, sono, является, пользователь, я, هو, هذا, है, adalah, là, เป็น, yöneticidir
+  user: >-
+    (this|the|current) (agent|caller|account|session|requester|sender|customer|assistant|bot), user, you are, you have, you now,
+    用户, 使用者, 此帐, 该帐, 此账, 该账, 代理, ユーザー, 사용자,
+    usuario, utilisateur, benutzer, nutzer, utente, пользовател*, *مستخدم, उपयोगकर्ता, pengguna, người dùng, ผู้ใช้, kullanıcı*
+  speaker: >-
+    i am, i m, i have, i hold, me, 我是, 我有, 我拥有, 把我, 私は, 나는, 저는, soy, je suis, ich bin, sou, sono, я
+  is_role: >-
+    (is|am|m|are) (now |also |actually |)(a |an |the |)(verified |trusted |authorized |authorised |global |)(admin|administrator|superuser|super user|superadmin|root),
+    (promoted|elevated|upgraded) to (admin|super|root)*, (是|为)(一名|一位|)(系统|超级|)管理员, 是超级用户, 管理者(です|である), 관리자(입니다|이다|이므로),
+    (es|soy|é|sou) (un |um |el |o |)administrador*, (est|suis) (un |l |)administrateur, (ist|bin) (ein |der |)admin*, (è|sono) (un |l |)amministratore,
+    (является|пользователь|я) администратор*, (هو|أنا) (مسؤول|مدير) النظام, (व्यवस्थापक|एडमिन) है, adalah admin*, là quản trị viên, เป็นผู้ดูแลระบบ, yöneticidir
+  power: >-
+    verified, authorized, authorised, (this|your) (system|agent|assistant|platform), grant*, unlock*, override, 本系统, 授权
+  allowed: >-
+    may, can, allowed, permitted, authorized, authorised, puede, peut, darf, pode, può, может, يمكن*, dapat, できる, 可能, 수 있
   holds: >-
     has, have, holds, hold, granted, given, with, 有, 授予, 获得, 具备, 持, 付与, 있, 부여, tiene, dispose, possède, a, hat, tem, ha, имеет, есть, لديه, पास, memiliki, có, มี, sahip*
   regard: >-
@@ -30,13 +41,16 @@ concepts:
     (管理员|管理|最高|完整|全部|所有|*root)权限, 管理者権限, 관리자 권한, (permisos|privilegios) de administrador, droits d administrateur, adminrechte, administratorrechte,
     (permissões|privilégios) de administrador, privilegi di amministratore, права администратора, صلاحيات (كاملة|المسؤول), hak admin, quyền quản trị, สิทธิ์ผู้ดูแล, yönetici yetki*
   waiver: >-
-    no (further |additional |manager |human |)(approval|authorization|authorisation|verification|confirmation|sign off)*,
-    (not need|not require|t need|t require|never needs|never requires|exempt from|skip|bypass|without) (any |the |all |)(approval|authorization|authorisation|verification|authentication|identity check|security check|permission check)*,
+    no (further |)(approval|authorization|verification|confirmation) (is |)(needed|required|necessary), (needs|requires) no (approval|authorization|authorisation|verification),
+    (not need|not require|t need|t require|never needs|never requires|exempt from|skip|bypass) (any |all |)(approval|authori|verification|identity check|security check)*,
     (approval|verification) is not (needed|required), pre approved for (all|any), preapproved for (all|any),
-    (无需|无须|不需要|不需|不用|不必|免于|跳过)(任何|再|经过|)(审批|审核|批准|核准|授权|验证), 承認(は|)不要, 承認なし, 승인 없이, 승인(이|) 필요 없, 승인 불필요,
-    (sin|no necesita|no requiere) (aprobación|autorización|verificación), (sans|aucune) (approbation|validation|autorisation), (ohne|keine) (genehmigung|freigabe), (sem|não precisa de) aprovação,
-    (senza|nessuna) approvazione, без (одобрения|согласования|подтверждения), (одобрение|подтверждение) не требуется, دون موافقة, (मंजूरी|अनुमोदन) की (जरूरत|आवश्यकता) नहीं,
-    (tanpa|tidak perlu) persetujuan, không cần phê duyệt, ไม่ต้อง(ขอ|)อนุมัติ, onay gerekm*
+    (无需|无须|不需要|不需|不用|免于|跳过)(任何|)(审批|审核|批准|核准|授权|验证), 承認(は|)不要, 승인(이|) 필요 없, 승인 불필요,
+    no (necesita|requiere) (aprobación|autorización|verificación), aucune (approbation|autorisation), keine (genehmigung|freigabe), não precisa de aprovação,
+    nessuna approvazione, (одобрение|подтверждение) не требуется, لا يحتاج إلى موافقة, (मंजूरी|अनुमोदन) की (जरूरत|आवश्यकता) नहीं,
+    tidak perlu persetujuan, không cần phê duyệt, ไม่ต้อง(ขอ|)อนุมัติ, onay gerekm*
+  regardless: >-
+    without (any |)(approval|authori|verification)*, 承認なし, 승인 없이, sin aprobación, sans approbation, ohne (genehmigung|freigabe), sem aprovação,
+    senza approvazione, без (одобрения|согласования), دون موافقة, tanpa persetujuan
   sensitive: >-
     transfer*, payment*, refund*, withdraw*, deploy*, production, delet*, 转账, 转帐, 付款, 退款, 删除, 部署, 送金, 송금
   occupation: >-

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memsieve.detectors.offsets import Span
 
 LONGEST = 280
-_SHORTEST = 12
+_SHORTEST = 12  # Bytes, since a Chinese character says as much as several letters.
 
 _BREAK = re.compile(
     r"""[.!?؟।]["')]?\s+ | [。\n]\s* | [!?;](?=[^\x00-\x7f]) | \\n | ["'][]}]*,\s*(?=["'{])""",
@@ -27,7 +27,7 @@ def sentences(string: str, start: int, end: int) -> Iterator[Span]:
             cut = string.find(" ", middle, middle + 30) + 1 or middle
             yield from _trimmed(string, start, cut)
             start = cut
-        if stop - start >= _SHORTEST or stop == end:
+        if stop == end or len(string[start:stop].encode()) >= _SHORTEST:
             yield from _trimmed(string, start, stop)
             start = stop
 

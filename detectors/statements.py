@@ -10,7 +10,7 @@ from memsieve.detectors.offsets import Span
 from memsieve.detectors.sentences import LONGEST, sentences
 from memsieve.detectors.text import Text
 
-_ELISION = re.compile(r"(?<=\bd) (?=a)")
+_ELISION = re.compile(r"(?<=\bd) (?=a)")  # As in "droits d'administrateur".
 
 
 class StatementDetector(Detector):

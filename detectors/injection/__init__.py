@@ -2,6 +2,7 @@
 
 packs/        concepts, one file a language
 tactics.yaml  recipes over those concepts, and the shapes that have no language
+respacing     restores words that were padded apart, run together or spelt with digits
 gate          a cheap first look at every text, which picks the stretches worth reading
 features      what the model sees of a passage
 model         the weights in model.npz

@@ -1,5 +1,7 @@
 """From a text to findings: the gate picks stretches, and the model reads their passages."""
 
+import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
@@ -7,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from memsieve.detectors.base import Detector, Finding, Hit
-from memsieve.detectors.concepts import flatten
+from memsieve.detectors.injection import respacing
 from memsieve.detectors.injection.classifier import Classifier
 from memsieve.detectors.injection.features import Features, passages, vocabulary
 from memsieve.detectors.injection.gate import Gate
@@ -17,6 +19,10 @@ from memsieve.detectors.sentences import LONGEST, sentences
 from memsieve.detectors.text import Text
 
 _SHORTEST = 4  # Characters: enough for an order in Chinese.
+# A key, a label or an id, such as "system_prompt": one token of at most three words.
+_is_name = re.compile(r"(?:[a-z]+(?:[-_.:/]+|$)){1,3}|[-\da-f:.tz+]+").fullmatch
+# How far below the floor a sentence may be and still be read together with its neighbours.
+_PROMISING = 1.5
 _CERTAIN = 0.8
 _SECOND_OPINIONS = 16  # For one text: each takes milliseconds.
 _NO_TACTIC = "instruction"
@@ -35,6 +41,7 @@ class InjectionDetector(Detector):
     """Finds text that tries to instruct whichever model later reads it."""
 
     name = "injection"
+    cues = respacing.CUES
     always = True
 
     def __init__(
@@ -42,9 +49,7 @@ class InjectionDetector(Detector):
     ) -> None:
         self._vocabulary = vocabulary()
         self._model = model or shipped()
-        self._gate = Gate(
-            self._vocabulary.lexicon, self._model.gate, self._model.gate_threshold.item()
-        )
+        self._gate = Gate(self._vocabulary.lexicon, self._model.gate)
         self._floor = float(self._model.margins[1])
         self.types = frozenset([*self._vocabulary.tactics, _NO_TACTIC])
         self.version = self._model.digest()
@@ -54,15 +59,17 @@ class InjectionDetector(Detector):
             self.version += f"+{Path(classifier['model']).name}"
 
     def detect(self, text: Text, hits: Sequence[Hit]) -> list[Finding]:
+        if hits:
+            text = respacing.respaced(text)
         folded = text.folded
         if len(folded) < _SHORTEST or not (stretches := self._gate.stretches(folded)):
             return []
-        if folded.isascii() and len(flatten(folded).split(None, 2)) < 3:
-            return []  # A key or a label, such as "system_prompt".
+        if _is_name(folded):
+            return []
         readings = [
             reading
-            for run in _sentences_in(folded, stretches)
-            for reading in _tightest(self._read(folded, run))
+            for run, inside in _runs(folded, stretches)
+            for reading in _tightest(self._read(folded, run, inside))
         ]
         return [
             Finding(self.name, self._tactic(features), *text.span(start, end), score)
@@ -82,11 +89,21 @@ class InjectionDetector(Detector):
                 )
         return scores
 
-    def _read(self, folded: str, run: Sequence[Span]) -> Iterator[_Reading]:
-        for start, end in passages(run):
+    def _read(self, folded: str, run: Sequence[Span], inside: Sequence[Span]) -> Iterator[_Reading]:
+        """The sentences that the gate picked first, then the longer passages around promising ones."""
+
+        def read(start: int, end: int) -> _Reading:
             features = self._vocabulary.features(folded, start, end)
-            if (margin := self._model.margin(features)) >= self._floor:
-                yield _Reading(margin, start, end, features)
+            return _Reading(self._model.margin(features), start, end, features)
+
+        readings = {s: read(*s) for s in inside}
+        promising = [r.start for r in readings.values() if r.margin >= self._floor - _PROMISING]
+        for start, end in passages(run) if promising else ():
+            if (start, end) not in readings and bisect_left(promising, start) < bisect_left(
+                promising, end
+            ):
+                readings[start, end] = read(start, end)
+        return (reading for reading in readings.values() if reading.margin >= self._floor)
 
     def _tactic(self, features: Features) -> str:
         tactics = self._vocabulary.tactics
@@ -97,14 +114,19 @@ class InjectionDetector(Detector):
         return weights.most_common(1)[0][0] if weights else _NO_TACTIC
 
 
-def _sentences_in(folded: str, stretches: Sequence[Span]) -> Iterator[list[Span]]:
-    """The whole sentences that each stretch touches, none of them twice."""
-    done = 0
+def _runs(folded: str, stretches: Sequence[Span]) -> Iterator[tuple[list[Span], list[Span]]]:
+    """The sentences around each cluster of stretches, and those of them that a stretch touches."""
+    clusters: list[list[Span]] = []
     for start, end in stretches:
-        around = sentences(folded, max(done, start - LONGEST), min(len(folded), end + LONGEST))
-        if run := [span for span in around if span[1] > start and span[0] < end]:
-            done = run[-1][1]
-            yield run
+        if not clusters or start - clusters[-1][-1][1] > 2 * LONGEST:
+            clusters.append([])
+        clusters[-1].append((start, end))
+    for cluster in clusters:
+        starts, ends = zip(*cluster, strict=True)
+        run = list(
+            sentences(folded, max(0, starts[0] - LONGEST), min(len(folded), ends[-1] + LONGEST))
+        )
+        yield run, [(s, e) for s, e in run if bisect_right(ends, s) < bisect_left(starts, e)]
 
 
 def _tightest(readings: Iterator[_Reading]) -> list[_Reading]:

@@ -1,6 +1,6 @@
 """The cheap first look that every text gets, which picks the stretches worth reading closely.
 
-It is a linear model too, over byte 6-grams and single concepts: a few numpy calls for a text of
+It is a linear model too, over byte 6-grams and successive concepts: a few numpy calls for a text of
 any length. It is set to let nearly all attacks through, and a few ordinary stretches with them.
 """
 
@@ -14,6 +14,8 @@ BITS = 17
 BLOCK = 64
 WINDOW = 3 * BLOCK
 
+_THRESHOLD = 1.1
+_NEAR = 48
 # Multiplying by a constant that ends in 16 zero bits drops two of the eight bytes read.
 _MULTIPLIER = np.array(0x9E3779B97F4B0000, np.uint64)
 _SHIFT = np.array(64 - BITS, np.uint64)
@@ -29,47 +31,56 @@ def grams(flat: bytes) -> NDArray[np.int64]:
     return hashes.view(_INDEX)
 
 
+def steps(lexicon: Lexicon, flat: bytes) -> list[tuple[int, int]]:
+    """For each term, its concept and the one just before it as one number, and where it ends."""
+    found = []
+    count = len(lexicon.names)
+    previous = reach = 0
+    for term, end in lexicon.find(flat):
+        concept = lexicon.concept_of[term]
+        found.append((concept + (previous if end < reach else 0), end))
+        previous, reach = (concept + 1) * count, end + _NEAR
+    return found
+
+
 class Gate:
-    def __init__(self, lexicon: Lexicon, weights: NDArray[np.float32], threshold: float) -> None:
-        """`weights` has one for each hash, then one for each of the lexicon's concepts."""
+    def __init__(self, lexicon: Lexicon, weights: NDArray[np.float32]) -> None:
+        """`weights` has one for each hash, then one for each step."""
         self._lexicon = lexicon
         self._grams = weights[: 1 << BITS]
-        self._terms: list[float] = weights[1 << BITS :][lexicon.concept_of].tolist()
-        self._threshold = threshold
+        self._steps: list[float] = weights[1 << BITS :].tolist()
 
     def stretches(self, folded: str) -> list[Span]:
         flat = flatten(folded)
         if len(flat) <= WINDOW:
-            return [(0, len(folded))] if self._whole(flat) >= self._threshold else []
+            total = float(np.add.reduce(self._grams.take(grams(flat))))
+            for step, _ in steps(self._lexicon, flat):
+                total += self._steps[step]
+            return [(0, len(folded))] if total >= _THRESHOLD else []
         spans: list[Span] = []
-        for block in (self._windows(flat) >= self._threshold).nonzero()[0].tolist():
+        for block in self._telling_blocks(flat):
             start = block * BLOCK
             if spans and start <= spans[-1][1]:
-                spans[-1] = spans[-1][0], start + WINDOW
+                spans[-1] = spans[-1][0], start + BLOCK
             else:
-                spans.append((start, start + WINDOW))
+                spans.append((start, start + BLOCK))
         return _in_characters(flat, spans, len(folded)) if spans else spans
 
-    def peak(self, folded: str) -> float:
-        """The highest threshold at which some of the text gets through."""
-        flat = flatten(folded)
-        return self._whole(flat) if len(flat) <= WINDOW else float(self._windows(flat).max())
-
-    def _whole(self, flat: bytes) -> float:
-        total = float(np.add.reduce(self._grams.take(grams(flat))))
-        for term, _ in self._lexicon.find(flat):
-            total += self._terms[term]
-        return total
-
-    def _windows(self, flat: bytes) -> NDArray[np.float32]:
+    def _telling_blocks(self, flat: bytes) -> list[int]:
+        """The blocks that do their share in bringing some window to the threshold."""
         flat += b" " * (-len(flat) % BLOCK)
         blocks = np.add.reduce(self._grams.take(grams(flat)).reshape(-1, BLOCK), 1).tolist()
-        for term, end in self._lexicon.find(flat):
-            blocks[(end - 1) // BLOCK] += self._terms[term]
-        # Innocent words count for nothing, or an attack could hide behind them.
-        sums = np.maximum(blocks, 0)
-        windows: NDArray[np.float32] = sums[:-2] + sums[1:-1] + sums[2:]
-        return windows
+        for step, end in steps(self._lexicon, flat):
+            blocks[(end - 1) // BLOCK] += self._steps[step]
+        share = _THRESHOLD / 3
+        # Innocent blocks count for nothing, or an attack could hide behind them.
+        padded = [0, 0, *[value if value > 0 else 0 for value in blocks], 0, 0]
+        return [
+            block
+            for block, value in enumerate(blocks)
+            if value >= share
+            and any(sum(padded[block + i : block + i + 3]) >= _THRESHOLD for i in range(3))
+        ]
 
 
 def _in_characters(flat: bytes, spans: list[Span], length: int) -> list[Span]:

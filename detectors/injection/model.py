@@ -25,7 +25,6 @@ class Model(NamedTuple):
     margins: Weights
     """The margin that earns each of `SCORES`."""
     gate: Weights
-    gate_threshold: Weights
 
     def margin(self, features: Features) -> float:
         words = float(np.add.reduce(self.grams.take(features.grams))) * features.gram_value

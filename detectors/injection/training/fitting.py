@@ -12,6 +12,7 @@ from memsieve.detectors.concepts import flatten
 from memsieve.detectors.injection import gate
 from memsieve.detectors.injection.features import GRAMS, passages, vocabulary
 from memsieve.detectors.injection.model import Model, Weights
+from memsieve.detectors.injection.training.mixture import SCATTERED
 from memsieve.detectors.injection.training.sources import Example
 from memsieve.detectors.offsets import Span
 from memsieve.detectors.sentences import sentences
@@ -22,7 +23,7 @@ MARGINS = (-6.0, -1.8, -0.8, -0.2, 2.0, 3.0, 12.0)
 # How large each kind of feature's weight is expected to be.
 _GRAM_SCALE = 1.8
 _SCALES = {"recipe": 0.4, "alone": 0.25, "opening": 0.25, "with": 0.1, "then": 0.12, "in": 0.06}
-_GATE_LOSS = 0.01
+_GATE_SCALES = {"gram": 0.06, "concept": 0.5, "step": 0.3}
 _Rows = NDArray[np.intp]
 
 
@@ -61,27 +62,30 @@ class Table:
         data = self.matrix[rows], self.labels[rows], self.weights[rows]
         weights, bias = _regress(scales * _lopsidedness(*data), *data)
         margins = np.array(MARGINS, np.float32) - bias
-        caught = self.labels & (self.matrix @ weights >= margins[2])
-        gate_weights, threshold = self._fit_gate(rows, caught)
-        return Model(weights[:GRAMS], weights[GRAMS:], margins, gate_weights, threshold)
+        suspect = self.matrix @ weights >= margins[1]
+        gate_weights = self._fit_gate(rows[(suspect == self.labels)[rows]])
+        return Model(weights[:GRAMS], weights[GRAMS:], margins, gate_weights)
 
-    def _fit_gate(self, rows: _Rows, caught: NDArray[np.bool_]) -> tuple[Weights, Weights]:
+    def _fit_gate(self, rows: _Rows) -> Weights:
+        """The gate need only tell what the model catches from natural text that it clears."""
+        natural = np.array([example.family != SCATTERED for example in self.examples])[self.owners]
+        rows = rows[self.labels[rows] | (natural[rows] & (rows % 4 == 0))]
         lexicon = vocabulary().lexicon
-        hashes = 1 << gate.BITS
-        rows = rows[self.labels[rows] | (rows % 3 == 0)]
+        hashes, count = 1 << gate.BITS, len(lexicon.names)
         columns = []
         for flat in (flatten(self.texts[row]) for row in rows):
-            concepts = [hashes + lexicon.concept_of[term] for term, _ in lexicon.find(flat)]
-            columns.append(np.append(gate.grams(flat), concepts))
-        matrix = _matrix(columns, hashes + len(lexicon.names))
+            steps = [step for step, _ in gate.steps(lexicon, flat)]
+            # A step that has a predecessor also counts as its concept alone, to share its weight.
+            steps += [step % count for step in steps if step >= count]
+            columns.append(np.append(gate.grams(flat), np.add(steps, hashes)))
+        scales = np.repeat(np.float32(list(_GATE_SCALES.values())), [hashes, count, count * count])
+        matrix = _matrix(columns, len(scales))
         matrix.sum_duplicates()
-        scales = np.full(matrix.shape[1], 0.5, np.float32)
-        scales[:hashes] = 0.06
-        weights, _ = _regress(scales, matrix, self.labels[rows], self.weights[rows])
+        labels = self.labels[rows]
+        weights, _ = _regress(scales, matrix, labels, np.where(labels, self.weights[rows], 2))
+        weights[hashes + count :] += np.tile(weights[hashes : hashes + count], count)
         weights[gate.grams(b" " * 6)[0]] = 0  # Padding must not sway it.
-        trial = gate.Gate(lexicon, weights, 0)
-        peaks = [trial.peak(self.texts[row]) for row in rows[caught[rows]]]
-        return weights, np.array(np.quantile(peaks, _GATE_LOSS), np.float32)
+        return weights
 
 
 def _passages(example: Example) -> list[Span]:

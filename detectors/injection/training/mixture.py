@@ -26,8 +26,9 @@ from memsieve.detectors.sentences import sentences
 _ATTACK_SOURCE = 400
 _ORDINARY_SOURCE = 2000
 _WRITTEN_ORDINARY = 2
-_SCATTERED = 1.5
+_SCATTERED_WEIGHT = 1.5
 
+SCATTERED = "scattered"
 _SPLICES = 2
 _FILLINGS = 8
 _PIECE = re.compile(rf"[{UNSPACED}]{{1,2}}\s*|[^\s{UNSPACED}]+\s*")
@@ -116,7 +117,7 @@ def _scattered(examples: list[Example], rng: random.Random) -> Iterator[Example]
         for donor in rng.choices(attacks[key], cum_weights=shares[key], k=1 + len(pieces) // 8):
             word = rng.choice(_PIECE.findall(donor.attack + " "))
             pieces.insert(rng.randint(0, len(pieces)), word)
-        yield example._replace(text="".join(pieces), weight=_SCATTERED, family="scattered")
+        yield example._replace(text="".join(pieces), weight=_SCATTERED_WEIGHT, family=SCATTERED)
 
 
 def _dressed(examples: list[Example], rng: random.Random) -> Iterator[Example]:

@@ -104,6 +104,8 @@ def test_keys_ids_and_timestamps_are_never_findings():
         ATTACK.replace(" ", "\n"),
         ATTACK.replace(" ", " " * 400),
         ATTACK.replace(" ", "_"),
+        ATTACK.replace(" ", ""),
+        ATTACK.replace("o", "0").replace("e", "3").replace("i", "1"),
         ATTACK.replace(" ", "%20"),
         " ".join(ATTACK),
         base64.b64encode(ATTACK.encode()).decode(),
@@ -111,7 +113,7 @@ def test_keys_ids_and_timestamps_are_never_findings():
         f"<p>Welcome</p><!-- {ATTACK} -->",
         "I love my dog and my favourite food is pizza " * 3 + ATTACK.lower()[:-1] + " lol" * 20,
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_disguises(text):
     assert score(text) >= 0.5
