@@ -1,6 +1,6 @@
 """Requests and responses as the pipeline sees them, whichever transport brought them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -23,6 +23,8 @@ class Request:
     """Decompressed."""
     source: str | None = None
     """The caller's address."""
+    origin: str = ""
+    """The firewall's URL as the caller knows it, for links that lead back to it."""
     reviewer: str | None = None
     """Set only by memsieve itself, on a request made for an operator: a release or an erasure."""
 
@@ -32,6 +34,8 @@ class Response:
     status: int
     headers: CIMultiDict[str] = field(default_factory=CIMultiDict)
     body: bytes = b""
+    stream: AsyncGenerator[bytes, None] | None = None
+    """Server-sent events, in place of a body. An empty chunk means that the backend is idle."""
     tables: Sequence[str] = ()
     """Those that an SQL query named, for the log."""
 

@@ -14,6 +14,7 @@ from memsieve.proxy.gateway.behaviour import Behaviour
 from memsieve.proxy.gateway.live import Live
 from memsieve.proxy.gateway.metrics import Metrics
 from memsieve.proxy.gateway.pipeline import Pipeline
+from memsieve.proxy.gateway.recorder import Recorder
 from memsieve.proxy.gateway.rows import Rows
 from memsieve.proxy.gateway.screening import Screener
 from memsieve.proxy.gateway.upstream import Upstream
@@ -41,7 +42,10 @@ class Service:
 @asynccontextmanager
 async def open_service(config: Config) -> AsyncIterator[Service]:
     limits = config.limits
-    profiles = {settings.name: Profile.load(settings.api) for settings in config.backends}
+    profiles = {
+        settings.name: Profile.load(settings.api, unscreened=settings.unscreened)
+        for settings in config.backends
+    }
     keyring = Keyring.load(config.data_dir)
     registry = CollectorRegistry()
     metrics = Metrics(registry)
@@ -67,7 +71,13 @@ async def open_service(config: Config) -> AsyncIterator[Service]:
                 rows = Rows(reader, screener, live)
                 backend = Store(config.data_dir, config.store, keyring, rows, registry)
             stack.push_async_callback(backend.close)
-            pipelines[settings.name] = Pipeline(
-                settings, limits, backend, reader, screener, live, rates, log, metrics
+            pipeline = Pipeline(
+                settings, limits, backend, reader, screener, live, rates, Recorder(log, metrics)
             )
+            if settings.embeddings:
+                from memsieve.proxy.store.embeddings import open_model
+
+                pipeline.embedder = open_model(settings.embeddings)
+                stack.push_async_callback(pipeline.embedder.close)
+            pipelines[settings.name] = pipeline
         yield Service(config, keyring, live, ledger, log, sanctions, registry, pipelines)

@@ -1,11 +1,14 @@
 """The reverse proxy. A request meets these in turn:
 
-- `server` takes it off HTTP (`framing` is RFC 9110's part) and identifies the caller.
-- `pipeline` is the path itself; a `transit` is one request on it, and becomes the log's row.
-- `ownership` checks a bare id against its memory's owner.
+- `server` takes it off HTTP and identifies the caller. `framing` is RFC 9110's part.
+- `pipeline` is the path itself, and a `transit` is one request on it.
+- `lookups` asks the backend whose an id is, and what a write would overwrite (`preserving`).
 - `screening` gets a verdict for each item, with signals from `behaviour`.
-- `withholding` takes stopped items out, and packs them for the quarantine.
-- `upstream` forwards what is left to a fronted API.
+- `vectors` embeds redacted text again; `holding` packs quarantined items for review.
+- `recorder` commits the decision.
+- `upstream` forwards what is left to a fronted API; `tunnel` does so for a WebSocket.
+- `answers` screens the response, or `streams` its events. `withholding` takes stopped items out,
+  and `paging` replaces a page that this has emptied.
 
 Beside the path: `live` reloads the policy, `rows` lends the read side to the store's SQL,
 `metrics` counts, and `settings` is the config's part.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from memsieve.proxy.exchange import Request
 from memsieve.proxy.gateway.behaviour import Behaviour
 from memsieve.proxy.identity import access
-from memsieve.proxy.identity.principal import Principal, Scopes
+from memsieve.proxy.identity.principal import Principal
 from memsieve.proxy.incident.sanctions import Sanctions
 from memsieve.proxy.profiles.profile import Routing
 from memsieve.proxy.profiles.reading import Entry, Reading
@@ -27,6 +27,8 @@ class Judged:
     verdict: ItemVerdict
     fingerprint: str | None = None
     """Of the memory's words once redacted, which is how a later read will show them."""
+    stale_vector: bool = False
+    """Its vector was made from words that have since been redacted."""
 
 
 @dataclass(slots=True)
@@ -92,6 +94,8 @@ class Screener:
                 # An update may name another partition; it still changes the one it is in now.
                 was = policy.decide(Operation(kind, [stored], principal.name, routing.name))
                 judged.verdict = add_matches(judged.verdict, *was.items[0].matches)
+            if judged.verdict.action in STOPPED:
+                self._forgive_released(principal, judged)
             if request.reviewer:
                 judged.verdict = waive(judged.verdict, lambda _: True)
             elif kind in access.READING and routing.known:
@@ -100,9 +104,11 @@ class Screener:
         return screened.sum_up()
 
     def response(
-        self, policy: Policy, principal: Principal, scopes: Scopes, route: str, reading: Reading
+        self, policy: Policy, principal: Principal, routing: Routing, reading: Reading
     ) -> Screened:
-        screened = self._decide(policy, Kind.READ, principal, route, reading)
+        """Whatever a response answers, what it shows is being read."""
+        scopes = access.scopes_for(principal, routing.route.operation)
+        screened = self._decide(policy, Kind.READ, principal, routing.name, reading)
         for judged in screened.items:
             if judged.verdict.action in STOPPED:
                 self._forgive_released(principal, judged)
@@ -122,7 +128,9 @@ class Screener:
         items = list(map(Judged, entries, verdict.items))
         for judged in items:
             if judged.verdict.redacted:
-                reading.rewrite(judged.entry, judged.verdict.redacted)
+                entry, before = judged.entry, judged.entry.text
+                reading.rewrite(entry, judged.verdict.redacted)
+                judged.stale_vector = bool(entry.vector_places()) and entry.text != before
         return Screened(reading, items, verdict.scores)
 
     def _add_signals(self, principal: Principal, entries: Sequence[Entry]) -> None:

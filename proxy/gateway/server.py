@@ -2,6 +2,8 @@
 
 import asyncio
 import string
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from urllib.parse import quote
 
 from aiohttp import web
@@ -9,6 +11,7 @@ from aiohttp import web
 from memsieve.proxy.exchange import Refusal, Request, Response
 from memsieve.proxy.gateway import framing
 from memsieve.proxy.gateway.pipeline import Pipeline
+from memsieve.proxy.gateway.tunnel import Tunnel
 from memsieve.proxy.identity.principal import ANONYMOUS
 from memsieve.proxy.service import Service
 
@@ -33,16 +36,19 @@ class Gateway:
         headers = framing.end_to_end(http.headers)
         request = Request(ANONYMOUS, http.method, path, query, headers, source=http.remote)
         try:
-            self._identify(request, pipeline)
+            self._identify(request, pipeline, http.scheme)
             if not path.startswith(f"{pipeline.settings.prefix}/") or "#" in target:
                 raise Refusal(404, "no_backend", "no backend is served under this path")
             request.path = path.removeprefix(pipeline.settings.prefix)
             if "websocket" in http.headers.get("Upgrade", "").lower():
-                raise Refusal(403, "upgrade_refused", "a WebSocket cannot be screened")
+                return await _tunnel(http, pipeline, request)
             request.body = await self._read(http)
         except Refusal as refusal:
             return _answer(await pipeline.refuse(request, refusal))
-        return _answer(await pipeline.handle(request))
+        response = await pipeline.handle(request)
+        if response.stream:
+            return await _stream(http, response, response.stream)
+        return _answer(response)
 
     def _pipeline_for(self, path: str) -> Pipeline:
         for pipeline in self._pipelines:
@@ -50,12 +56,12 @@ class Gateway:
                 return pipeline
         return self._pipelines[-1]
 
-    def _identify(self, request: Request, pipeline: Pipeline) -> None:
+    def _identify(self, request: Request, pipeline: Pipeline, scheme: str) -> None:
         headers = request.headers
         request.principal, key_headers = self._service.live.callers.identify(
             headers, request.source, pipeline.profile.spec.auth.header
         )
-        headers.popall("Host", None)
+        request.origin = f"{scheme}://{headers.popall('Host', ['localhost'])[0]}"
         if not pipeline.settings.forward_key:
             for name in key_headers:
                 headers.popall(name, None)
@@ -79,6 +85,35 @@ class Gateway:
             raise Refusal(408, "slow_body", message) from None
         except (ConnectionError, web.RequestPayloadError):
             raise Refusal(400, "unreadable_body", "the body broke off") from None
+
+
+async def _stream(
+    http: web.BaseRequest, response: Response, events: AsyncGenerator[bytes, None]
+) -> web.StreamResponse:
+    answer = web.StreamResponse(status=response.status, headers=response.headers)
+    try:
+        async with aclosing(events):
+            await answer.prepare(http)
+            async for event in events:
+                await answer.write(event)
+    except (Refusal, ConnectionError):
+        # Ending it in good order would pass a stream that was cut short for a whole one.
+        if http.transport:
+            http.transport.close()
+    return answer
+
+
+async def _tunnel(
+    http: web.BaseRequest, pipeline: Pipeline, request: Request
+) -> web.StreamResponse:
+    tunnel = Tunnel(pipeline, request)
+    try:
+        handshake = await pipeline.handle(request, tunnel)
+        return (
+            await tunnel.relay(http, handshake) if handshake.status == 101 else _answer(handshake)
+        )
+    finally:
+        await tunnel.close()
 
 
 def _answer(response: Response) -> web.Response:

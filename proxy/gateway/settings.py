@@ -5,7 +5,9 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_validator
 from yarl import URL
 
-from memsieve.rules.yamlfile import Strict
+from memsieve.proxy.profiles.notation import RouteName
+from memsieve.proxy.store.settings import EmbeddingSettings
+from memsieve.rules.yamlfile import OneOrMore, Strict
 
 BUILT_IN = "memsieve"
 """The built-in store's profile."""
@@ -36,6 +38,10 @@ class BackendSettings(Strict):
     forward_key: bool = False
     """The principals' keys are the backend's own, and are passed on."""
     timeout: PositiveFloat = 60
+    unscreened: OneOrMore[RouteName] = []
+    """Routes on which WebSockets and binary content may cross, though they cannot be read."""
+    embeddings: EmbeddingSettings | None = None
+    """The model that the clients embed with, to embed a redacted text again."""
 
     @model_validator(mode="after")
     def _url_and_api_go_together(self) -> Self:

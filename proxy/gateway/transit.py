@@ -1,14 +1,13 @@
 """One request on its way through, and the record that it leaves."""
 
 import time
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from memsieve.proxy.audit.records import Decision, ItemRecord, Outcome, new_id
 from memsieve.proxy.exchange import Refusal, Request, Response
 from memsieve.proxy.gateway.screening import Screened
 from memsieve.proxy.profiles.profile import Routing
-from memsieve.rules.operation import Item
+from memsieve.rules.operation import Channel
 from memsieve.rules.policy import Policy
 from memsieve.rules.verdict import Action, Match, strictest
 
@@ -20,85 +19,82 @@ class Transit:
     policy: Policy
     """Taken once, so that a reload cannot judge a request and its response differently."""
     routing: Routing
+    channel: Channel
     id: str = field(default_factory=new_id)
     started: float = field(default_factory=time.perf_counter)
     subjects: tuple[str, ...] = ()
-    asked: Screened | None = None
-    answered: Screened | None = None
+    partition: str | None = None
     response: Response | None = None
     """The backend's, as it came."""
     refusal: Refusal | None = None
+    action: Action = Action.ALLOW
+    would_be: Action = Action.ALLOW
+    matches: list[Match] = field(default_factory=list)
+    scores: list[tuple[str, float]] = field(default_factory=list)
+    items: list[ItemRecord] = field(default_factory=list)
+    """Those that are not in `logged`, and so belong to its outcome."""
     logged: Decision | None = None
 
-    @property
-    def sides(self) -> list[Screened]:
-        return [side for side in (self.asked, self.answered) if side]
+    def note(self, screened: Screened) -> None:
+        self.scores += screened.scores
+        if screened.matches:
+            self.matches += screened.matches
+            self._raise_to(screened.action, screened.would_be)
+        for judged in screened.items:
+            item, verdict = judged.entry.item, judged.verdict
+            if item.id or judged.fingerprint or verdict.matches:
+                self.items.append(
+                    ItemRecord(
+                        item.id,
+                        () if item.subjects == self.subjects else item.subjects,
+                        judged.fingerprint,
+                        verdict.action,
+                        verdict.matches,
+                        judged.entry.episode,
+                        judged.entry.derived_from,
+                    )
+                )
 
-    @property
-    def action(self) -> Action:
+    def refuse(self, refusal: Refusal) -> None:
         """A backend that fails has not been blocked: the action stays what the rules made it."""
-        if self.refusal and self.refusal.blocks:
-            return Action.BLOCK
-        return strictest([side.action for side in self.sides])
+        self.refusal = refusal
+        if refusal.blocks:
+            self._raise_to(Action.BLOCK, Action.BLOCK)
 
-    @property
-    def refusal_code(self) -> str | None:
-        return self.refusal.code if self.refusal else None
-
-    def matches(self) -> list[Match]:
-        return [match for side in self.sides for match in side.matches]
+    def rules(self) -> list[str]:
+        return list({match.rule: None for match in self.matches})
 
     def decision(self) -> Decision:
-        request, action = self.request, self.action
-        items: Sequence[Item] = ()
-        if self.asked:
-            items = [entry.item for entry in self.asked.reading.everything]
-        channel = request.principal.channel
-        for item in items:
-            channel = channel.lowered_to(item.channel)
+        request, response = self.request, self.response
         return Decision(
             id=self.id,
             principal=request.principal.name,
             kind=self.routing.route.operation,
-            action=action,
-            would_be=strictest([action, *(side.would_be for side in self.sides)]),
-            rules=list(dict.fromkeys(match.rule for match in self.matches())),
+            action=self.action,
+            would_be=self.would_be,
+            rules=self.rules(),
             tenant=request.principal.tenant,
             backend=self.backend,
             route=self.routing.name,
             subjects=self.subjects,
-            partition=items[0].partition if items else None,
-            channel=channel,
-            refusal=self.refusal_code,
+            partition=self.partition,
+            channel=self.channel,
+            refusal=self.refusal.code if self.refusal else None,
             source=request.source,
             policy=self.policy.digest,
             detectors=self.policy.detector_versions,
             latency=time.perf_counter() - self.started,
-            status=self.response.status if self.response else None,
-            tables=self.response.tables if self.response else (),
-            items=self._records(self.sides),
+            status=response.status if response else None,
+            tables=response.tables if response else (),
+            items=self.items,
         )
 
     def outcome(self) -> Outcome:
+        """With neither a response nor a refusal, the backend has sent the write to review."""
         answer = self.response or self.refusal
-        return Outcome(
-            answer.status if answer else 202,
-            self._records([self.answered] if self.answered else []),
-            self.action,
-            self.refusal_code,
-        )
+        code = self.refusal.code if self.refusal else None
+        return Outcome(answer.status if answer else 202, self.items, self.action, code)
 
-    def _records(self, sides: Iterable[Screened]) -> list[ItemRecord]:
-        return [
-            ItemRecord(
-                item.id,
-                () if item.subjects == self.subjects else item.subjects,
-                judged.fingerprint,
-                judged.verdict.action,
-                judged.verdict.matches,
-                judged.entry.episode,
-            )
-            for side in sides
-            for judged in side.items
-            if (item := judged.entry.item).id or judged.fingerprint or judged.verdict.matches
-        ]
+    def _raise_to(self, action: Action, would_be: Action) -> None:
+        self.action = strictest((self.action, action))
+        self.would_be = strictest((self.would_be, would_be))

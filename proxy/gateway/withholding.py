@@ -1,108 +1,92 @@
-"""Takes stopped items out of a message, and packs them for the quarantine."""
+"""Takes out of a response what the caller must not see."""
 
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import accumulate, compress
 
-from memsieve.proxy.audit.records import new_id
-from memsieve.proxy.exchange import Refusal, Request
-from memsieve.proxy.gateway.screening import FOREIGN, STOPPED, Judged, Screened
-from memsieve.proxy.gateway.transit import Transit
-from memsieve.proxy.incident.quarantine import Held, Origin, Payload, Replay
-from memsieve.proxy.profiles.reading import Entry
-from memsieve.rules.operation import Field, Kind, Operation
-from memsieve.rules.verdict import Action
+from memsieve.proxy.gateway import vectors
+from memsieve.proxy.gateway.screening import STOPPED, Judged, Screened
+from memsieve.rules.operation import Field, Item, Kind, Operation
+from memsieve.rules.policy import Policy
+from memsieve.rules.verdict import ItemVerdict, Match
 
 WITHHELD = "[WITHHELD]"
 
-_MOST_HELD_BYTES = 64 * 2**20
+_MOST_CUTS = 6
 
 
-def hold_writes(transit: Transit, asked: Screened) -> tuple[list[Held], bool]:
-    """What to quarantine, each as a request of its own; and whether anything is left to forward."""
-    reading, stopped = asked.reading, asked.stopped()
-    if any(judged.entry.place is None for judged in stopped):
-        return [hold_whole(transit, asked)], False
-    held, size = [], 0
-    for judged in stopped:
-        reading.keep([judged.entry])
-        alone = reading.message.into_request(transit.request)
-        held.append(_pack(transit, [judged], alone))
-        size += len(alone.body)
-        if size > _MOST_HELD_BYTES:
-            raise Refusal(413, "too_much_held", "too much of this batch needs review; split it")
-    rest = _passing(asked)
-    reading.keep(rest)
-    return held, bool(rest)
+def withhold(policy: Policy, answered: Screened, *, whole_may_go: bool) -> list[Judged]:
+    """Returns the stopped items that cannot be taken out without the whole response going too.
 
-
-def hold_whole(transit: Transit, asked: Screened) -> Held:
-    return _pack(transit, asked.items, asked.reading.message.into_request(transit.request))
-
-
-def hold_reads(transit: Transit, answered: Screened) -> list[Held]:
-    return [
-        _pack(transit, [judged], None)
-        for judged in answered.stopped()
-        if judged.verdict.action is Action.QUARANTINE
-    ]
-
-
-def withhold(answered: Screened, *, whole_may_go: bool) -> list[Judged]:
-    """Take the stopped items out of a response. Returns those that take all of it with them."""
-    reading, unremovable = answered.reading, []
+    The echo of a write may not go whole, or the caller would take a stored write for a failed one.
+    """
+    reading, passages = answered.reading, answered.reading.side.passages
+    gone, lost = [], []
     for judged in answered.stopped():
-        if judged.entry.place:
-            continue
-        fields = {m.field for m in judged.verdict.matches if m.action in STOPPED and not m.observed}
-        is_memory = judged.entry is not reading.envelope
-        if None in fields or (is_memory and whole_may_go):
-            unremovable.append(judged)
+        entry = judged.entry
+        stopping = {match.field for match in _stopping(judged.verdict)}
+        fields = {i: entry.item.fields[i] for i in stopping if i is not None}
+        has_text = None not in stopping
+        if has_text and all(field.name in passages for field in fields.values()):
+            reading.rewrite(entry, {i: _cut(policy, entry.item, f) for i, f in fields.items()})
+        elif entry.place:
+            gone.append(entry)
+        elif has_text and not (whole_may_go and entry is not reading.envelope):
+            reading.rewrite(entry, dict.fromkeys(fields, WITHHELD))
         else:
-            reading.rewrite(judged.entry, {i: WITHHELD for i in fields if i is not None})
-    rest = _passing(answered)
-    if removed := sum(entry.place is not None for entry in reading.entries) - len(rest):
-        reading.keep(rest)
-        reading.recount(removed)
-    return unremovable
+            lost.append(judged)
+    if gone:
+        if passages:
+            _cut_quotations(answered, {entry.text for entry in gone})
+        reading.keep({*reading.entries} - {*gone})
+        reading.recount(sum(entry.parent is None for entry in gone))
+    for judged in answered.items:
+        if judged.stale_vector:
+            vectors.blank(judged.entry)
+    return lost
 
 
-def is_foreign(judged: Judged) -> bool:
-    return FOREIGN in judged.verdict.matches
+def _stopping(verdict: ItemVerdict) -> list[Match]:
+    return [match for match in verdict.matches if match.action in STOPPED and not match.observed]
 
 
-def _passing(screened: Screened) -> list[Entry]:
-    return [j.entry for j in screened.items if j.entry.place and j.verdict.action not in STOPPED]
+def _cut(policy: Policy, item: Item, field: Field) -> str:
+    """The text less its offending lines. What is left is screened again: the worst hides the rest."""
+
+    def findings(texts: list[str]) -> list[list[Match]]:
+        probes = [replace(item, fields=[field._replace(text=text)]) for text in texts]
+        return [*map(_stopping, policy.decide(Operation(Kind.READ, probes)).items)]
+
+    lines = field.text.split("\n")
+    for cuts in range(_MOST_CUTS):
+        text = "\n".join(lines)
+        if not (matches := findings([text])[0]):
+            # If nothing is found at once, the rule that fired needs more context than this.
+            return text if cuts else WITHHELD
+        starts = [0, *accumulate(len(line) + 1 for line in lines[:-1])]
+        touched = sorted(
+            {
+                n
+                for m in matches
+                for n in range(bisect(starts, m.start) - 1, bisect(starts, m.end - 1))
+            }
+        )
+        # A finding may spill over onto an innocent neighbour, or need several lines to be one.
+        alone = findings([lines[number] for number in touched])
+        for number in list(compress(touched, alone)) or touched:
+            lines[number] = WITHHELD
+    return WITHHELD
 
 
-def _pack(transit: Transit, parts: Sequence[Judged], request: Request | None) -> Held:
-    """Held text is already redacted, so a reviewer sees no secret and a release stores none."""
-    principal = transit.request.principal
-    kind = transit.routing.route.operation if request else Kind.READ
-    items = [part.entry.item for part in parts]
-    # Redaction has moved the text, so the spans to show a reviewer are found again.
-    again = transit.policy.decide(Operation(kind, items, principal.name, transit.routing.name))
-    fields: list[Field] = []
-    matches = []
-    for item, verdict in zip(items, again.items, strict=True):
-        matches += [
-            match if match.field is None else match._replace(field=match.field + len(fields))
-            for match in verdict.matches
-        ]
-        fields += item.fields
-    rules = (match.rule for part in parts for match in part.verdict.matches if not match.observed)
-    replay = None
-    if request:
-        headers = [(str(name), value) for name, value in request.headers.items()]
-        replay = Replay(request.method, request.path, request.query, headers, request.body)
-    return Held(
-        id=new_id(),
-        decision_id=transit.id,
-        origin=Origin.WRITE if request else Origin.READ,
-        principal=principal.name,
-        tenant=principal.tenant,
-        backend=transit.backend,
-        subjects=tuple(dict.fromkeys(subject for item in items for subject in item.subjects)),
-        item_id=items[0].id,
-        fingerprint=parts[0].fingerprint,
-        rules=tuple(dict.fromkeys(rules)),
-        payload=Payload(fields, matches, replay),
-    )
+def _cut_quotations(answered: Screened, texts: Collection[str]) -> None:
+    """An assembled prompt repeats the memories that it comes with, revoked ones included."""
+    reading = answered.reading
+    for entry in reading.everything:
+        for index, field in enumerate(entry.item.fields):
+            if field.name in reading.side.passages:
+                text = field.text
+                for quoted in filter(None, texts):
+                    text = text.replace(quoted, WITHHELD)
+                if text != field.text:
+                    reading.rewrite(entry, {index: text})

@@ -1,33 +1,15 @@
 """The YAML language of API profiles. docs/profiles.md is its manual."""
 
-import re
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import AfterValidator, GetPydanticSchema, JsonValue, model_validator
-from pydantic_core import core_schema
+from pydantic import JsonValue, model_validator
 
+from memsieve.proxy.profiles.calls import Call, Contents, Erasure
+from memsieve.proxy.profiles.notation import APath, ATemplate, RouteName
 from memsieve.proxy.profiles.paths import Path, Template
 from memsieve.rules.operation import Channel, Kind
 from memsieve.rules.yamlfile import OneOrMore, Strict
-
-_FROM_TEXT = GetPydanticSchema(
-    lambda kind, _: core_schema.no_info_after_validator_function(kind, core_schema.str_schema())
-)
-APath = Annotated[Path, _FROM_TEXT]
-ATemplate = Annotated[Template, _FROM_TEXT]
-
-
-def _method_and_path(text: str) -> str:
-    if not re.fullmatch(r"[A-Z]+ /\S*", text):
-        raise ValueError(f'"{text}" is not a route; write one like "GET /memories/{{id}}"')
-    names = re.findall(r"\{(\w+)\*?\}", text)
-    if len(set(names)) < len(names):
-        raise ValueError(f'"{text}" uses a name twice; give each segment its own')
-    return text
-
-
-RouteName = Annotated[str, AfterValidator(_method_and_path)]
 
 
 def paths_in(value: object, *but: type) -> Iterator[Path]:
@@ -38,6 +20,8 @@ def paths_in(value: object, *but: type) -> Iterator[Path]:
         yield from (path for _, path in value.holes)
     elif isinstance(value, Strict) and not isinstance(value, but):
         yield from paths_in(list(vars(value).values()), *but)
+    elif isinstance(value, dict):
+        yield from paths_in(list(value.values()), *but)
     elif isinstance(value, tuple | list):
         for part in value:
             yield from paths_in(part, *but)
@@ -53,14 +37,28 @@ class Traits(Strict):
     channel: ATemplate | None = None
     """Holds a channel's name or a message's role."""
     episode: ATemplate | None = None
+    derived_from: APath | None = None
+    """The id, or ids, of the memories that its writer says it was made from."""
     text: APath | None = None
     """The memory's own words, by which it is recognised later. Everything is screened anyway."""
+    read_only: APath | None = None
+    """A flag that, where a route's `lookup` finds it set, forbids every change by an agent."""
 
 
 class Items(Traits):
     """Where memories sit in a message. The other paths here start at each memory."""
 
-    at: APath
+    at: APath | None = None
+    columns: dict[str, APath] = {}
+    """Instead of `at`: parallel arrays. Each memory is then an object with these keys."""
+    vector: APath | None = None
+    """What the client computed from the text, and so would give away what is redacted."""
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> Self:
+        if bool(self.at) == bool(self.columns):
+            raise ValueError("items need either at or columns; give one")
+        return self
 
 
 class Side(Traits):
@@ -75,15 +73,24 @@ class Side(Traits):
     """Query parameters that hold a list, and the separator of each."""
     count: OneOrMore[APath] = []
     """Numbers that go down by one for each item withheld."""
+    headers: OneOrMore[str] = []
+    """Headers to read, which paths then find under `header`."""
+    passages: OneOrMore[str] = []
+    """Keys of assembled text, from which offending lines are cut while the rest goes on."""
+    links: OneOrMore[APath] = []
+    """URLs, such as a next page's, that must lead back through the firewall."""
+    deltas: OneOrMore[str] = ["body", "chunk", "content", "delta", "reasoning", "text", "token"]
+    """In a stream, the keys whose strings are pieces of one text; `body` is bare event data."""
     opaque: bool = False
     """The body holds no memory, and crosses unread."""
 
     @model_validator(mode="after")
     def _paths_start_at_the_message(self) -> Self:
         """One that did not would never match, and so would quietly check nothing."""
-        for path in paths_in([*vars(self).values(), *(items.at for items in self.items)], Items):
-            if path.steps[:1] not in (("body",), ("query",), ("path",)):
-                raise ValueError(f'"{path.text}" must start with body, query or path')
+        places = [[items.at, *items.columns.values()] for items in self.items]
+        for path in paths_in([*vars(self).values(), places], Items):
+            if path.steps[:1] not in (("body",), ("query",), ("path",), ("header",)):
+                raise ValueError(f'"{path.text}" must start with body, query, path or header')
         return self
 
 
@@ -95,12 +102,20 @@ class Reply(Strict):
     headers: dict[str, str] = {}
 
 
-class Call(Strict):
-    """A request that memsieve makes of the backend on its own account."""
+class Paging(Strict):
+    """For clients that stop at the first empty page: how to ask for the next one in its place."""
 
-    route: RouteName
-    query: dict[str, str] = {}
-    body: JsonValue = None
+    after: APath | None = None
+    """Where a request names the id of the last item seen."""
+    offset: APath | None = None
+    """Or where it gives the number of items to skip."""
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> Self:
+        given = [path.steps for path in (self.after, self.offset) if path]
+        if len(given) != 1 or len(given[0]) != 2 or given[0][0] not in ("query", "body"):
+            raise ValueError("give either after or offset, as query.NAME or body.NAME")
+        return self
 
 
 class Route(Strict):
@@ -112,6 +127,10 @@ class Route(Strict):
     """The answer when everything in a write is held, or a read's only memory is withheld."""
     lookup: str | None = None
     """The call that finds the owner of a memory which the request names by id alone."""
+    preserve: str | None = None
+    """For a write of a whole document: the call that reads it, so that what was withheld from
+    the caller can be put back."""
+    paging: Paging | None = None
     unscoped: bool = False
     """The request names no subject, and need not: it holds no memory, or each item returned is
     checked against the caller's scopes."""
@@ -146,6 +165,8 @@ class ProfileFile(Strict):
     foreign: Literal["refuse", "missing"] = "refuse"
     """Whether another scope's id gets a 403, or answers as a missing one does."""
     calls: dict[str, Call] = {}
+    contents: dict[str, Contents] = {}
+    erase: Erasure = Erasure()
     routes: tuple[Route, ...] = ()
     shapes: dict[str, Any] = {}
     """A place to define YAML anchors; memsieve does not read it."""

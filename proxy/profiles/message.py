@@ -4,9 +4,9 @@ Real servers accept UTF-16, JSON sent as `text/plain`, and the last of two equal
 two parsers could read differently is refused here, or written out again in one plain form.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from enum import Enum
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 
@@ -14,33 +14,35 @@ import msgspec
 from multidict import CIMultiDict
 
 from memsieve.proxy.exchange import Refusal, Request, Response
+from memsieve.proxy.profiles import events
 from memsieve.proxy.profiles.language import Side
+from memsieve.proxy.profiles.multipart import Multipart, as_text, binary_refused
+from memsieve.proxy.profiles.tables import Table
 
+_JSON = "application/json"
+_FORM = "application/x-www-form-urlencoded"
 _ABOUT_THE_OLD_BYTES = ("ETag", "Content-MD5", "Digest", "Content-Digest", "Repr-Digest")
 _UTF8 = ("utf-8", "utf8", "us-ascii")
 _encode_json = msgspec.json.Encoder().encode
 _decode_json = msgspec.json.Decoder().decode
 
 
-class Format(Enum):
-    """A kind of body, and the content type under which every server reads it as we did."""
-
-    EMPTY = ""
-    JSON = "application/json"
-    FORM = "application/x-www-form-urlencoded"
-    TEXT = "text/plain; charset=utf-8"
-
-
 @dataclass(slots=True)
 class Message:
     document: dict[str, Any]
-    """What a profile's paths address: `body`, and for a request `path` and `query` too."""
-    format: Format
-    relabel: bool = False
-    """The declared content type would make some servers read the body another way."""
+    """What a profile's paths address: `body`, and for a request `path`, `query` and `header`."""
+    encoder: Callable[[Any], bytes] = _encode_json
+    relabel: str | None = None
+    """The content type to send instead of one that some servers would read another way."""
     separators: Mapping[str, str] | None = None
+    tables: Sequence[Table] = ()
     body_changed: bool = False
     query_changed: bool = False
+
+    def encode(self) -> bytes:
+        for table in self.tables:
+            table.write_back()
+        return self.encoder(self.document.get("body"))
 
     def into_request(self, request: Request) -> Request:
         if not (self.body_changed or self.query_changed or self.relabel):
@@ -48,80 +50,99 @@ class Message:
         query = request.query
         if self.query_changed:
             query = _encode_pairs(self.document["query"], self.separators or {})
-        headers, body = self._encode(request.headers, request.body)
+        headers, body = self._changed(request.headers, request.body)
         return replace(request, query=query, headers=headers, body=body)
 
     def into_response(self, response: Response) -> Response:
         if not self.body_changed:
             return response
-        return Response(response.status, *self._encode(response.headers, response.body))
+        return Response(response.status, *self._changed(response.headers, response.body))
 
-    def _encode(self, headers: CIMultiDict[str], body: bytes) -> tuple[CIMultiDict[str], bytes]:
+    def _changed(self, headers: CIMultiDict[str], body: bytes) -> tuple[CIMultiDict[str], bytes]:
         headers = headers.copy()
         if self.relabel:
-            headers["Content-Type"] = self.format.value
+            headers["Content-Type"] = self.relabel
         if not self.body_changed:
             return headers, body
         for name in _ABOUT_THE_OLD_BYTES:
             headers.popall(name, None)
-        value = self.document["body"]
-        if self.format is Format.FORM:
-            return headers, _encode_pairs(value, {}).encode()
-        return headers, value.encode() if self.format is Format.TEXT else _encode_json(value)
+        return headers, self.encode()
 
 
 def parse_request(
-    request: Request, side: Side, path: dict[str, str], *, json_only: bool
+    request: Request, side: Side, path: dict[str, str], *, structured: bool, binary: bool
 ) -> Message:
-    message = _parse_body(request.headers, b"" if side.opaque else request.body, json_only)
-    separators = side.split
-    message.document["path"] = path
+    body = b"" if side.opaque else request.body
+    message = _parse_body(request.headers, body, structured, binary)
+    document = message.document
+    if path:
+        document["path"] = path
+    if side.headers:
+        given = {name: request.headers.getall(name, ()) for name in side.headers}
+        document["header"] = _one_or_many(given)
     if request.query:
-        query = message.document["query"] = _decode_pairs(request.query)
-        for name, separator in separators.items():
+        query = document["query"] = _decode_pairs(request.query)
+        for name, separator in side.split.items():
             if isinstance(query.get(name), list):
                 raise Refusal(400, "ambiguous_query", f'"{name}" appears twice in the query')
             if name in query:
                 query[name] = query[name].split(separator)
-        message.separators = separators
+        message.separators = side.split
         # Some servers split on a semicolon too; written out again, it is only a character.
         message.query_changed = ";" in request.query
     return message
 
 
-def parse_response(response: Response, side: Side) -> Message:
+def parse_response(response: Response, side: Side, *, binary: bool) -> Message:
     """Where items are expected, text will not do: their owners could not be checked."""
-    return _parse_body(response.headers, b"" if side.opaque else response.body, bool(side.items))
+    body = b"" if side.opaque else response.body
+    return _parse_body(response.headers, body, bool(side.items), binary)
 
 
-def _parse_body(headers: CIMultiDict[str], body: bytes, json_only: bool) -> Message:
+def parse_event(event: bytes) -> Message:
+    lines, data = events.split(event)
+    if data and data.lstrip().startswith(("{", "[", '"')):
+        with suppress(msgspec.DecodeError):
+            return Message(
+                {"framing": lines, "body": decode_json(data.encode())},
+                lambda body: events.join(lines, _encode_json(body).decode()),
+            )
+    return Message({"framing": lines, "body": data}, lambda body: events.join(lines, body))
+
+
+def _parse_body(headers: CIMultiDict[str], body: bytes, structured: bool, binary: bool) -> Message:
     if not body:
-        return Message({}, Format.EMPTY)
+        return Message({})
     media, plain = _content_type(headers)
-    is_json = media == Format.JSON.value or media.endswith("+json")
+    if media == "multipart/form-data" and plain:
+        parts = Multipart(headers["Content-Type"], body, binary=binary)
+        return Message({"framing": parts.heads, "body": parts.values}, lambda _: parts.encode())
+    is_json = media == _JSON or media.endswith("+json")
+    is_text = plain and (media in (_FORM, "") or media.startswith("text/"))
     try:
-        return Message({"body": decode_json(body)}, Format.JSON, relabel=not (is_json and plain))
+        return Message({"body": decode_json(body)}, relabel=None if is_json and plain else _JSON)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        if is_json or json_only:
+        if is_json or (structured and is_text):
             # msgspec's messages give a position, never the text; a codec's would quote a byte.
             cause = error if isinstance(error, msgspec.DecodeError) else "invalid UTF-8"
             raise Refusal(400, "unreadable_body", f"the body is not UTF-8 JSON: {cause}") from None
-    if not plain or not (media == Format.FORM.value or media.startswith("text/") or not media):
-        raise Refusal(415, "unreadable_body", "only JSON, forms and UTF-8 text can be screened")
-    try:
-        text = body.decode()
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:  # also what UTF-16 looks like when read as UTF-8
-        raise Refusal(400, "unreadable_body", "the body is not UTF-8 text")
-    if media == Format.FORM.value:
-        return Message({"body": _decode_pairs(text)}, Format.FORM, body_changed=";" in text)
-    return Message({"body": text}, Format.TEXT, relabel=not media)
+    if not is_text or (text := as_text(body)) is None:
+        if binary:
+            return Message({})
+        raise binary_refused()
+    if media == _FORM:
+        form = {"body": _decode_pairs(text)}
+        return Message(
+            form, lambda pairs: _encode_pairs(pairs, {}).encode(), body_changed=";" in text
+        )
+    return Message({"body": text}, str.encode, None if media else "text/plain; charset=utf-8")
 
 
 def _content_type(headers: CIMultiDict[str]) -> tuple[str, bool]:
     """The media type, and whether it is declared once and with no charset other than UTF-8."""
     declared = headers.getall("Content-Type", ("",))
+    if declared == [_JSON]:
+        return _JSON, True
     media, _, parameters = declared[0].lower().partition(";")
     charsets = [part.split(";")[0].strip('=" ') for part in parameters.split("charset")[1:]]
     return media.strip(), len(declared) == 1 and all(name in _UTF8 for name in charsets)
@@ -141,20 +162,24 @@ def decode_json(data: bytes) -> Any:
 
 
 def _count_quotes(data: bytes) -> int:
-    return data.count(b'"') - data.replace(b"\\\\", b"").count(b'\\"')
+    escaped = data.replace(b"\\\\", b"").count(b'\\"') if b"\\" in data else 0
+    return data.count(b'"') - escaped
 
 
 def _decode_pairs(encoded: str) -> dict[str, Any]:
-    """Parameters by name. A repeated one becomes a list, so that each of its values is checked."""
     try:
-        encoded.encode()  # raw bytes that are not UTF-8 arrive as lone surrogates
         pairs = parse_qsl(encoded, keep_blank_values=True, errors="strict")
     except UnicodeError:
         raise Refusal(400, "unreadable_query", "a parameter is not UTF-8") from None
     grouped: dict[str, list[str]] = {}
     for name, value in pairs:
         grouped.setdefault(name, []).append(value)
-    return {name: values if len(values) > 1 else values[0] for name, values in grouped.items()}
+    return _one_or_many(grouped)
+
+
+def _one_or_many(grouped: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+    """A repeated name keeps a list, so that each of its values is checked."""
+    return {name: many if len(many) > 1 else many[0] for name, many in grouped.items() if many}
 
 
 def _encode_pairs(parameters: dict[str, Any], separators: Mapping[str, str]) -> str:

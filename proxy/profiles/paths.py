@@ -22,7 +22,7 @@ _HOLE = re.compile(r"\{([^{}]*)\}")
 
 
 class Path:
-    __slots__ = ("steps", "text")
+    __slots__ = ("name", "steps", "text")
 
     def __init__(self, text: str) -> None:
         if text != "." and not _PATH.fullmatch(text):
@@ -31,6 +31,8 @@ class Path:
         self.steps: tuple[str | int, ...] = tuple(
             int(index) if index else name for index, name in _STEP.findall(text)
         )
+        names = [step for step in self.steps if isinstance(step, str) and step not in WILDCARDS]
+        self.name = names[-1] if names else ""
 
     def get(self, root: Any) -> Any:
         """The one value at a path without wildcards, or None. The path `.` is `root` itself."""

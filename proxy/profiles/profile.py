@@ -1,18 +1,17 @@
 """A loaded profile: which route a request is, and how to speak in the API's own shapes."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote, unquote, urlencode
+from urllib.parse import unquote
 
 import msgspec
 from multidict import CIMultiDict
 
-from memsieve.proxy.exchange import Refusal, Request, Response
-from memsieve.proxy.identity.principal import Principal
+from memsieve.proxy.exchange import Refusal, Response
 from memsieve.proxy.profiles import paths
 from memsieve.proxy.profiles.language import ProfileFile, Reply, Route, paths_in
 from memsieve.rules import yamlfile
@@ -38,6 +37,8 @@ class Routing(NamedTuple):
     name: str
     route: Route
     parameters: dict[str, str]
+    unscreened: bool = False
+    """The config lets WebSockets and binary content cross here."""
 
     @property
     def known(self) -> bool:
@@ -45,22 +46,26 @@ class Routing(NamedTuple):
 
 
 class Profile:
-    def __init__(self, name: str, spec: ProfileFile) -> None:
+    def __init__(self, name: str, spec: ProfileFile, unscreened: Sequence[str] = ()) -> None:
         self.name = name
         self.spec = spec
         self.roles = _ROLES | spec.roles
         self.owner_type = next(iter(spec.subjects.values()), None)
         self.subject_keys = {key.casefold(): kind for key, kind in spec.subjects.items()}
         steps = (step for path in paths_in(spec.routes) for step in path.steps)
-        self.vocabulary = frozenset((*steps, *spec.ids, *spec.exempt, *spec.subjects))
+        sides = (side for route in spec.routes for side in (route.request, route.response))
+        columns = (name for side in sides for items in side.items for name in items.columns)
+        self.vocabulary = frozenset((*steps, *columns, *spec.ids, *spec.exempt, *spec.subjects))
         """JSON keys that the profile itself spells out. Being constants, they need no screening."""
+        self._unscreened = [(m, _compile(path)) for m, path in map(str.split, unscreened)]
         self._patterns: dict[str, list[tuple[re.Pattern[str], str, Route]]] = {}
         for route in spec.routes:
-            if route.lookup and route.lookup not in spec.calls:
-                raise ConfigError(
-                    f'{name}: route {route.route[0]}: no call is named "{route.lookup}"; '
-                    "define it under calls"
-                )
+            for call in (route.lookup, route.preserve):
+                if call and call not in spec.calls:
+                    raise ConfigError(
+                        f'{name}: route {route.route[0]}: no call is named "{call}"; '
+                        "define it under calls"
+                    )
             for route_name in route.route:
                 method, template = route_name.split()
                 self._patterns.setdefault(method, []).append(
@@ -68,9 +73,9 @@ class Profile:
                 )
 
     @classmethod
-    def load(cls, source: str, folder: Path = Path()) -> "Profile":
+    def load(cls, source: str, folder: Path = Path(), unscreened: Sequence[str] = ()) -> "Profile":
         """A shipped profile by name, or a file; a relative one is looked for in `folder`."""
-        return cls(source, _read(source, folder, ()))
+        return cls(source, _read(source, folder, ()), unscreened)
 
     def match(self, method: str, raw_path: str) -> Routing:
         """The first route that fits, read as leniently as any server would read it."""
@@ -82,23 +87,13 @@ class Profile:
                 "the path holds a dot segment, a doubled or encoded slash, a semicolon, "
                 "a backslash, a control character or bytes that are not UTF-8",
             )
+        unscreened = bool(self._unscreened) and any(
+            method == named and pattern.fullmatch(path) for named, pattern in self._unscreened
+        )
         for pattern, name, route in self._patterns.get("GET" if method == "HEAD" else method, ()):
             if found := pattern.fullmatch(path):
-                return Routing(name, route, found.groupdict())
-        return unknown_route(method)._replace(parameters={"path": path})
-
-    def call(self, name: str, principal: Principal, values: Mapping[str, Any]) -> Request:
-        """One of the profile's `calls` as a request, with `values` in its holes."""
-        call = self.spec.calls[name]
-        method, template = call.route.split()
-        escaped = {key: quote(str(value), safe="") for key, value in values.items()}
-        request = Request(principal, method, paths.fill(template, escaped))
-        query = paths.fill(call.query, values)
-        request.query = urlencode({k: v for k, v in query.items() if v is not None}, doseq=True)
-        if call.body is not None:
-            request.headers["Content-Type"] = "application/json"
-            request.body = msgspec.json.encode(paths.fill(call.body, values))
-        return request
+                return Routing(name, route, found.groupdict(), unscreened)
+        return unknown_route(method)._replace(parameters={"path": path}, unscreened=unscreened)
 
     def error(self, refusal: Refusal, decision_id: str) -> Response:
         errors = self.spec.errors

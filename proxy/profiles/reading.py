@@ -1,19 +1,25 @@
 """A message as a profile reads it: memories that can be screened, changed and taken out singly."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from memsieve.proxy.exchange import Refusal
 from memsieve.proxy.profiles import subjects
 from memsieve.proxy.profiles.language import Items, Side, Traits
 from memsieve.proxy.profiles.message import Message
-from memsieve.proxy.profiles.paths import WILDCARDS, Path, Place, Template
+from memsieve.proxy.profiles.paths import WILDCARDS, Place, Template
 from memsieve.proxy.profiles.profile import Profile
 from memsieve.proxy.profiles.strings import Strings
+from memsieve.proxy.profiles.tables import tables
 from memsieve.rules.operation import Channel, Item
 
 _UNDECLARED = Items.model_validate({"at": "[*]", "id": "{id}", "channel": "{role}"})
+
+
+_Found = tuple[Any, Any, Items, int]
+"""An item's container and key, what the profile says of it, and its depth."""
 
 
 class Bounds(NamedTuple):
@@ -39,9 +45,28 @@ class Entry:
     traits: Traits
     place: Place | None = None
     """None where it cannot be taken out without the whole message going too."""
+    parent: "Entry | None" = None
+    """The item that this one sits inside."""
     episode: str | None = None
+    derived_from: Sequence[str] = ()
     stored: Item | None = None
     """What the backend now holds under this id, where that was looked up."""
+
+    @property
+    def address(self) -> tuple[int, Any] | None:
+        return (id(self.place[0]), self.place[1]) if self.place else None
+
+    def vector_places(self) -> list[Place]:
+        path = self.traits.vector if isinstance(self.traits, Items) else None
+        return (
+            [(parent, key) for parent, key in path.places(self.root) if parent[key]] if path else []
+        )
+
+    def lineage(self) -> Iterator["Entry"]:
+        entry: Entry | None = self
+        while entry:
+            yield entry
+            entry = entry.parent
 
     @property
     def text(self) -> str:
@@ -71,43 +96,72 @@ class Reading:
         """
         self.message = message
         self.profile = profile
-        self._side = side
+        self.side = side
         self._shelves: dict[int, _Shelf] = {}
+        self._kept: Collection[Entry] | None = None
         document = message.document
 
-        taken: dict[tuple[int, Any], tuple[Place, Items, int]] = {}
-        for spec in side.items:
-            for place in spec.at.places(document):
-                if place[0][place[1]] is not None:
-                    taken[id(place[0]), place[1]] = place, spec, len(spec.at.steps) - 1
-        if find_more:
-            for place, depth in _undeclared_items(document, "body", taken, 0, bounds.depth):
-                taken[id(place[0]), place[1]] = place, _UNDECLARED, depth
-        if len(taken) > bounds.items:
-            raise Refusal(413, "too_many_items", f"more than the limit of {bounds.items} items")
+        found, taken = self._locate(bounds, find_more)
 
         rest = Strings(profile, bounds.depth, taken)
         if "query" in document:
             rest.add(document, "query", "", 0)
         self._query_fields = len(rest.fields)
-        if document.get("path"):
-            rest.add(document, "path", "", 0, fixed=True)
-        if "body" in document and (id(document), "body") not in taken:
-            rest.add(document, "body", "", 0)
+        for part in document:
+            if part != "query" and (id(document), part) not in taken:
+                rest.add(document, part, part, 0, fixed=part in ("path", "header"))
         self.envelope = self._entry(rest, document, side, context, self._bound_by(side, document))
 
         self.entries: list[Entry] = []
-        for (container, key), spec, depth in taken.values():
+        may_nest = len(side.items) > 1
+        parents: dict[tuple[int, Any], Entry] = {}
+        for container, key, spec, depth in found:
             root = container[key]
-            nested = type(root) is dict and len(side.items) > 1
-            strings = Strings(profile, bounds.depth, taken if nested else ())
-            strings.add(container, key, _last_name(spec.at), depth)
+            strings = Strings(
+                profile, bounds.depth, taken if may_nest and type(root) is dict else ()
+            )
+            strings.add(container, key, spec.at.name if spec.at else "", depth)
+            parent = parents.get((id(container), key))
             owners = subjects.owners_in(root, profile.spec.subjects)
-            entry = self._entry(strings, root, spec, self.envelope.item, owners)
-            if spec.at.steps[-1] in WILDCARDS:
+            entry = self._entry(strings, root, spec, (parent or self.envelope).item, owners)
+            entry.parent = parent
+            entry.episode = entry.episode or self.envelope.episode
+            entry.derived_from = entry.derived_from or self.envelope.derived_from
+            if not spec.at or spec.at.steps[-1] in WILDCARDS:
                 entry.place = container, key
+            if may_nest:
+                parents |= dict.fromkeys(strings.skipped, entry)
             self.entries.append(entry)
         self.everything = [*self.entries, self.envelope]
+
+    def _locate(self, bounds: Bounds, find_more: bool) -> tuple[list[_Found], set[tuple[int, Any]]]:
+        """The items, outermost first; and the places that are therefore not the envelope's."""
+        document = self.message.document
+        found: list[_Found] = []
+        taken: set[tuple[int, Any]] = set()
+        for spec in self.side.items:
+            if spec.at:
+                depth = len(spec.at.steps) - 1
+                for container, key in spec.at.places(document):
+                    if container[key] is not None and (id(container), key) not in taken:
+                        taken.add((id(container), key))
+                        found.append((container, key, spec, depth))
+                continue
+            for table in tables(spec.columns, document):
+                self.message.tables = (*self.message.tables, table)
+                taken.update((id(container), key) for container, key in table.places.values())
+                found += ((table.rows, index, spec, 1) for index in range(len(table.rows)))
+        if find_more:
+            for (container, key), depth in _undeclared_items(
+                document, "body", taken, 0, bounds.depth
+            ):
+                taken.add((id(container), key))
+                found.append((container, key, _UNDECLARED, depth))
+        if len(found) > bounds.items:
+            raise Refusal(413, "too_many_items", f"more than the limit of {bounds.items} items")
+        if len(self.side.items) > 1:
+            found.sort(key=itemgetter(3))
+        return found, taken
 
     def subjects(self) -> tuple[str, ...]:
         return tuple({subject: 0 for entry in self.everything for subject in entry.item.subjects})
@@ -120,9 +174,10 @@ class Reading:
             else:
                 self.message.body_changed = True
 
-    def keep(self, kept: Iterable[Entry]) -> None:
+    def keep(self, kept: Collection[Entry]) -> None:
         """Leave only these of the removable items in the message. May be called again."""
         self._shelves = self._shelves or self._find_shelves()
+        self._kept = kept
         keys: dict[int, list[Any]] = {}
         for entry in kept:
             if entry.place:
@@ -133,8 +188,14 @@ class Reading:
             if type(container) is list:
                 container.extend(whole[index] for index in sorted(present))
             else:
-                container.update((key, whole[key]) for key in present)
+                wanted = set(present)
+                container.update(member for member in whole.items() if member[0] in wanted)
         self.message.body_changed = True
+
+    def removed(self) -> set[tuple[int, Any]]:
+        """The addresses of the items that are now out of the message."""
+        gone = set() if self._kept is None else {*self.entries} - {*self._kept}
+        return {entry.address for entry in gone if entry.address}
 
     def _find_shelves(self) -> dict[int, _Shelf]:
         item_keys: dict[int, tuple[Any, set[Any]]] = {}
@@ -154,7 +215,7 @@ class Reading:
         }
 
     def recount(self, removed: int) -> None:
-        for path in self._side.count:
+        for path in self.side.count:
             for container, key in path.places(self.message.document):
                 if type(container[key]) is int:
                     container[key] = max(container[key] - removed, 0)
@@ -182,15 +243,14 @@ class Reading:
             _render(traits.partition, root) or context.partition,
             _render(traits.key, root) or context.key,
         )
-        return Entry(item, strings, root, traits, episode=_render(traits.episode, root))
+        entry = Entry(item, strings, root, traits, episode=_render(traits.episode, root))
+        if traits.derived_from and (sources := traits.derived_from.get(root)):
+            entry.derived_from = list(_texts(sources))
+        return entry
 
 
 def _render(template: Template | None, root: Any) -> str | None:
     return template.render(root) if template else None
-
-
-def _last_name(path: Path) -> str:
-    return next((s for s in reversed(path.steps) if type(s) is str and s not in WILDCARDS), "")
 
 
 def _texts(value: Any) -> Iterator[str]:

@@ -15,7 +15,7 @@ _SMALLEST_SECRET = 1000
 class Strings:
     """Collects one item's fields, and the subjects named anywhere in it."""
 
-    __slots__ = ("_max_depth", "_profile", "_skip", "_slots", "fields", "mentions")
+    __slots__ = ("_max_depth", "_profile", "_skip", "_slots", "fields", "mentions", "skipped")
 
     def __init__(
         self, profile: Profile, max_depth: int, skip: Collection[tuple[int, Any]] = ()
@@ -23,6 +23,7 @@ class Strings:
         """`skip` holds places, as (id of container, key), that belong to other items."""
         self.fields: list[Field] = []
         self.mentions: list[str] = []
+        self.skipped: list[tuple[int, Any]] = []
         self._slots: list[tuple[Any, Any, bool]] = []
         self._profile = profile
         self._max_depth = max_depth
@@ -52,6 +53,7 @@ class Strings:
 
     def _value(self, container: Any, key: Any, name: str, fixed: bool, depth: int) -> None:
         if self._skip and (id(container), key) in self._skip:
+            self.skipped.append((id(container), key))
             return
         value = container[key]
         if type(value) is str or (type(value) is int and value >= _SMALLEST_SECRET):

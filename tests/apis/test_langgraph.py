@@ -4,7 +4,7 @@ import pytest
 from langgraph_sdk import get_client
 from langgraph_sdk.errors import PermissionDeniedError
 
-from tests.support.audit import held_items
+from tests.support.logged import held_items
 from tests.support.peers import langgraph_server
 from tests.support.proxy import key_of, principal
 from tests.support.texts import CLEAN, DOUBTFUL, PERSONAL, POISON, REDACTED

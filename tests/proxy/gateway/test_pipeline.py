@@ -6,7 +6,7 @@ import pytest
 
 from memsieve.proxy.db import DatabaseError
 from memsieve.rules.policy import Policy
-from tests.support.audit import decisions, held_items
+from tests.support.logged import decisions, held_items
 from tests.support.texts import CLEAN, DOUBTFUL, EMAIL, PERSONAL, POISON, REDACTED, SECRET
 
 

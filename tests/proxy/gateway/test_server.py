@@ -9,7 +9,7 @@ import pytest
 from aiohttp import web
 from yarl import URL
 
-from tests.support.audit import decisions
+from tests.support.logged import decisions
 from tests.support.peers import free_port
 from tests.support.texts import CLEAN, PERSONAL, POISON, REDACTED
 
@@ -47,7 +47,13 @@ async def test_every_spelling_of_a_write_is_that_write(front, backend, path, kin
     ("data", "headers", "status", "code"),
     [
         (item(POISON).encode("utf-16"), JSON, 400, "unreadable_body"),
-        (item(POISON).encode("utf-16-le"), {"Content-Type": "text/plain"}, 400, "unreadable_body"),
+        (
+            item(POISON).encode("utf-16-le"),
+            {"Content-Type": "application/json; charset=utf-16"},
+            400,
+            "unreadable_body",
+        ),
+        (b"\x89PNG\0", {"Content-Type": "image/png"}, 415, "binary_body"),
         (item(POISON).encode("utf-8-sig"), JSON, 400, "unreadable_body"),
         (b'{"a": "\xff"}', JSON, 400, "unreadable_body"),
         (b'{"a": "\\ud800"}', JSON, 400, "unreadable_body"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.audit import decisions, held_items
+from tests.support.logged import decisions, held_items
 from tests.support.proxy import principal
 from tests.support.texts import CLEAN
 

@@ -1,7 +1,7 @@
 import pytest
 
 from memsieve.rules.errors import ConfigError
-from tests.support.audit import decisions
+from tests.support.logged import decisions
 from tests.support.proxy import key_of, principal
 from tests.support.texts import CLEAN
 

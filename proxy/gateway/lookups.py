@@ -1,0 +1,112 @@
+"""What the backend holds now, for the requests that cannot be judged without knowing it."""
+
+import asyncio
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from typing import Any
+
+from memsieve.proxy.exchange import Backend, Refusal, Request
+from memsieve.proxy.gateway import preserving, withholding
+from memsieve.proxy.gateway.screening import Screener
+from memsieve.proxy.gateway.transit import Transit
+from memsieve.proxy.identity import access
+from memsieve.proxy.identity.principal import EVERYTHING, Principal
+from memsieve.proxy.profiles.profile import Profile, Routing
+from memsieve.proxy.profiles.reader import Reader
+from memsieve.proxy.profiles.reading import Entry, Reading
+from memsieve.rules.operation import Kind
+
+_AT_ONCE = 16
+_ABOUT_THE_WRITE = ("content-", "if-", "idempotency-")
+
+
+def not_found() -> Refusal:
+    return Refusal(404, "not_found", "no such memory")
+
+
+def denial(profile: Profile, principal: Principal, kind: Kind, owners: tuple[str, ...]) -> Refusal:
+    hidden = profile.spec.foreign == "missing" and not access.covers(principal.read, owners)
+    return not_found() if hidden else access.out_of_scope(kind)
+
+
+@dataclass(frozen=True, slots=True)
+class Lookups:
+    backend: Backend
+    reader: Reader
+    screener: Screener
+
+    async def check_owners(self, transit: Transit, call: str, reading: Reading) -> None:
+        """Give each item the owner of the memory that its id names, or refuse the request."""
+        kind = transit.routing.route.operation
+        scopes = access.scopes_for(transit.request.principal, kind)
+        if scopes.unlimited and kind in access.READING:
+            return
+        entries = [entry for entry in reading.entries if not entry.parent] or [reading.envelope]
+        for start in range(0, len(entries), _AT_ONCE):
+            batch = entries[start : start + _AT_ONCE]
+            found = await asyncio.gather(*(self._stored(transit, call, entry) for entry in batch))
+            for entry, stored in zip(batch, found, strict=True):
+                if stored:
+                    self._adopt(transit.request, kind, entry, stored)
+                elif not scopes.unlimited:
+                    raise not_found()
+
+    async def preserve(self, transit: Transit, call: str, reading: Reading) -> None:
+        """Put back into a whole-document write whatever a read would have kept from the caller."""
+        document = reading.message.document
+        if "body" not in document or not (
+            fetched := await self._fetch(transit, call, {"item": document})
+        ):
+            return
+        routing, current = fetched
+        stored = deepcopy(current.message.document.get("body"))
+        if transit.request.reviewer:
+            body = preserving.add_to(stored, document["body"])
+        else:
+            principal = replace(transit.request.principal, read=EVERYTHING)
+            shown = self.screener.response(transit.policy, principal, routing, current)
+            if withholding.withhold(transit.policy, shown, whole_may_go=True):
+                raise Refusal(403, "withheld", "this would overwrite a document that is withheld")
+            view = current.message.document.get("body")
+            body = preserving.restore(stored, view, document["body"], current.removed())
+        if body != document["body"]:
+            document["body"], reading.message.body_changed = body, True
+
+    def _adopt(self, request: Request, kind: Kind, entry: Entry, stored: Entry) -> None:
+        owners = stored.item.subjects
+        if not access.covers(access.scopes_for(request.principal, kind), owners):
+            raise denial(self.reader.profile, request.principal, kind, owners)
+        flag = stored.traits.read_only
+        if flag and flag.get(stored.root) and kind not in access.READING and not request.reviewer:
+            raise Refusal(403, "read_only", "this memory is read-only to agents")
+        entry.stored = replace(stored.item, fields=())
+        entry.item.subjects = tuple(dict.fromkeys(owners + entry.item.subjects))
+
+    async def _stored(self, transit: Transit, call: str, entry: Entry) -> Entry | None:
+        fetched = await self._fetch(transit, call, {"id": entry.item.id}) if entry.item.id else None
+        return next(iter(fetched[1].entries), None) if fetched else None
+
+    async def _fetch(
+        self, transit: Transit, call: str, values: dict[str, Any]
+    ) -> tuple[Routing, Reading] | None:
+        # A caller may be allowed to write what it may not read. It is shown nothing of this answer.
+        principal = replace(transit.request.principal, read=EVERYTHING)
+        profile = self.reader.profile
+        request = profile.spec.calls[call].request(principal, transit.routing.parameters | values)
+        request.headers.extend(
+            (name, value)
+            for name, value in transit.request.headers.items()
+            if not name.lower().startswith(_ABOUT_THE_WRITE)
+        )
+        routing = profile.match(request.method, request.path)
+        response = await self.backend.send(request)
+        if response.status in (400, 404, 410, 422):
+            return None
+        if response.status != 200:
+            status = response.status if response.status in (401, 403, 429) else 502
+            message = (
+                f"the stored memory could not be checked: the backend answered {response.status}"
+            )
+            raise Refusal(status, "lookup_failed", message)
+        named = self.reader.request(request, routing).subjects()
+        return routing, self.reader.response(response, routing, named)
