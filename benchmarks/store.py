@@ -30,7 +30,7 @@ from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.rows import Row, new_id
 from memsieve.proxy.store.settings import StoreSettings
 from memsieve.proxy.store.tenants import Tenants
-from tests.support.proxy import key_of, principal, proxy_process, write_config
+from tests.support.proxy import Process, key_of, principal, proxy_process, write_config
 
 _SEED_ROUND = 100
 
@@ -82,13 +82,34 @@ class Caller:
         return elapsed * 1000
 
 
-def report(name: str, samples) -> None:
+def family(pid: int) -> list[Path]:
+    """A process and its children, which are the SQL workers."""
+    own = Path(f"/proc/{pid}")
+    children = " ".join(path.read_text() for path in own.glob("task/*/children"))
+    return [own, *(Path("/proc", child) for child in children.split())]
+
+
+def cpu_milliseconds(pid: int) -> float:
+    stats = [(path / "stat").read_text().rpartition(")")[2].split() for path in family(pid)]
+    return sum(int(stat[11]) + int(stat[12]) for stat in stats) * 1000 / os.sysconf("SC_CLK_TCK")
+
+
+def peak_megabytes(pid: int) -> float:
+    statuses = [(path / "status").read_text() for path in family(pid)]
+    return sum(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) for status in statuses) / 1024
+
+
+def report_on(pid: int, name: str, samples) -> None:
+    """The server's CPU time includes its housekeeping, and says more when the machine is busy."""
+    before = cpu_milliseconds(pid)
     times = sorted(samples)
-    p99 = times[len(times) * 99 // 100]
-    print(f"| {name} | {statistics.median(times):,.2f} | {p99:,.2f} | {len(times):,} |", flush=True)
+    cpu = (cpu_milliseconds(pid) - before) / len(times)
+    median, p99 = statistics.median(times), times[len(times) * 99 // 100]
+    print(f"| {name} | {median:,.2f} | {p99:,.2f} | {cpu:,.2f} | {len(times):,} |", flush=True)
 
 
-def measure(caller: Caller, scopes: int, requests: int, large: int) -> None:
+def measure(process: Process, scopes: int, requests: int, large: int) -> None:
+    caller, report = Caller(process.url), partial(report_on, process.popen.pid)
     chance = random.Random()
     everywhere = chance.sample(range(scopes), scopes)
     anywhere = chance.choices(everywhere, k=requests)
@@ -109,7 +130,7 @@ def measure(caller: Caller, scopes: int, requests: int, large: int) -> None:
         query = f"SELECT id, content FROM memories WHERE content LIKE '%{word}%' LIMIT 10"
         return caller.time("/v1/sql", scope, sql=query)
 
-    print("| Work | Median ms | p99 ms | Requests |\n|---|---|---|---|")
+    print("| Work | Median ms | p99 ms | Mean CPU ms | Requests |\n|---|---|---|---|---|")
     report("Search, first in its scope", map(search, everywhere))
     report("Search", map(search, anywhere))
     report("Write", map(write, anywhere))
@@ -117,20 +138,12 @@ def measure(caller: Caller, scopes: int, requests: int, large: int) -> None:
     report("SQL, cold", map(sql, everywhere[30:230] + some))
     report("SQL, warm", map(sql, chance.choices(some, k=requests)))
     if large:
-        report(f"Scope of {large:,}: first search", [search("large")])
+        name, again = f"Scope of {large:,}", ["large"] * (requests // 10)
+        report(f"{name}: first search", map(search, again[:1]))
+        report(f"{name}: search", map(search, again))
         search("large", "alone")
-        pairs = [(search("large"), search("large", "alone")) for _ in range(requests // 10)]
-        report(f"Scope of {large:,}: search", (among for among, _ in pairs))
-        report(f"Scope of {large:,}, alone in its database: search", (alone for _, alone in pairs))
-        report(f"Scope of {large:,}: write", map(write, ["large"] * (requests // 10)))
-
-
-def peak_megabytes(pid: int) -> float:
-    """Of a process and its children, which are the SQL workers."""
-    status = Path(f"/proc/{pid}/status").read_text()
-    children = " ".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children"))
-    own = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
-    return own + sum(peak_megabytes(int(child)) for child in children.split())
+        report(f"{name}, alone in its database: search", map(partial(search, by="alone"), again))
+        report(f"{name}: write", map(write, again))
 
 
 def run(folder: Path, options: argparse.Namespace) -> None:
@@ -151,7 +164,7 @@ def run(folder: Path, options: argparse.Namespace) -> None:
         f"{options.memories:,} memories in {options.scopes:,} scopes; load {os.getloadavg()[0]:.1f}"
     )
     with proxy_process(config) as process:
-        measure(Caller(process.url), options.scopes, options.requests, options.large)
+        measure(process, options.scopes, options.requests, options.large)
         print(f"Peak memory, with SQL workers: {peak_megabytes(process.popen.pid):.0f} MB")
 
 

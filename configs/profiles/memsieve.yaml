@@ -2,10 +2,10 @@ description: memsieve's built-in store.
 
 foreign: missing
 
-ids: [id, subject_type, subject_id, key, episode_id, inherit, supersedes, sql, token_budget, tokens]
+ids: [subject_type, subject_id, key, episode_id, inherit, supersedes, sql, token_budget, tokens]
 # The store makes these itself, or refuses any value that is not a time, a number or a fixed word.
 exempt:
-  [valid_from, valid_to, recorded_at, as_of, known_at, version, score, confidence, event, state,
+  [id, valid_from, valid_to, recorded_at, as_of, known_at, version, score, confidence, event, state,
    partition, channel, role, agent, cursor, next]
 
 calls:
@@ -80,13 +80,13 @@ routes:
 
   - route: POST /v1/episodes
     operation: write
-    request: {<<: *in_body, episode: "{body.id}", items: *turns}
+    request: {<<: *in_body, episode: "{body.episode_id}", items: *turns}
     empty: *held
 
-  - route: GET /v1/episodes/{id}
+  - route: GET /v1/episodes
     operation: read
     request: *in_query
-    response: {<<: *in_body, episode: "{body.id}", channel: "{body.channel}", items: *turns}
+    response: {<<: *in_body, episode: "{body.episode_id}", channel: "{body.channel}", items: *turns}
 
   - route: POST /v1/search
     operation: read
@@ -120,6 +120,6 @@ routes:
     unscoped: true
     response: {items: *results}
 
-  - route: DELETE /v1/subjects/{subject}
+  - route: DELETE /v1/subjects
     operation: admin
-    request: {subject: "{path.subject}"}
+    request: *in_query

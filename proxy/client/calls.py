@@ -97,8 +97,8 @@ def _request(route: str, asked: object) -> tuple[str, str, bytes | None]:
 
 
 def _reads(
-    route: str, takes: Callable[P, api.Input], gives: type[Out], empty: Callable[[], Out]
-) -> Callable[P, Call[Out]]:
+    route: str, takes: Callable[P, api.Input], gives: type[Out], empty: Callable[[], T]
+) -> Callable[P, Call[Out | T]]:
     """A call whose keyword arguments are the fields of a request."""
     return lambda *args, **fields: _reading(route, gives, empty, takes(*args, **fields))
 
@@ -122,9 +122,10 @@ def _memory(memory_id: str) -> str:
 
 
 add = _writes("POST /v1/memories", api.NewMemory, api.Written)
-add_episode = _writes("POST /v1/episodes", api.NewEpisode, api.Done)
+add_episode = _writes("POST /v1/episodes", api.NewEpisode, api.Recorded)
 purge_reflections = _writes("DELETE /v1/reflections", api.InScope, api.Purged)
 memories = _reads("GET /v1/memories", api.Listing, api.Page, _no_page)
+episode = _reads("GET /v1/episodes", api.OneEpisode, api.Episode, lambda: None)
 search = _reads("POST /v1/search", api.Search, api.Results, lambda: api.Results(results=[]))
 context = _reads("POST /v1/context", api.ContextRequest, api.Context, _no_context)
 sql = _reads("POST /v1/sql", api.Sql, api.Table, lambda: api.Table(columns=[], rows=[]))
@@ -138,21 +139,14 @@ def history(memory_id: str) -> Call[api.Page]:
     return _reading(f"GET {_memory(memory_id)}/history", api.Page, _no_page)
 
 
-def episode(episode_id: str, *, subject_type: str, subject_id: str) -> Call[api.Episode | None]:
-    scope = api.InScope(subject_type=subject_type, subject_id=subject_id)
-    return _reading(
-        f"GET /v1/episodes/{quote(episode_id, safe='')}", api.Episode, lambda: None, scope
-    )
-
-
 def update(
     memory_id: str, change: api.Change, *, if_match: int | None = None
 ) -> Call[api.Written | api.Held | None]:
     return _writing(f"PATCH {_memory(memory_id)}", api.Written, change, if_match)
 
 
-def delete(memory_id: str, *, if_match: int | None = None) -> Call[api.Done | api.Held | None]:
-    return _writing(f"DELETE {_memory(memory_id)}", api.Done, if_match=if_match)
+def delete(memory_id: str, *, if_match: int | None = None) -> Call[api.Deleted | api.Held | None]:
+    return _writing(f"DELETE {_memory(memory_id)}", api.Deleted, if_match=if_match)
 
 
 def restore(memory_id: str) -> Call[api.Written | api.Held | None]:

@@ -16,9 +16,9 @@ from memsieve.proxy.store.views import ANY_STATE
 _SUBJECTS_PER_PAGE = 1000
 
 
-async def erase(call: Call, _: None) -> api.Erased:
+async def erase(call: Call, scope: api.InScope) -> api.Erased:
     """Answers only once the subject is gone from the raw files. Safe to repeat."""
-    request, tenant, subject = call.request, call.tenant, call.target
+    request, tenant, subject = call.request, call.tenant, scope.subject
 
     def work(edit: Edit) -> dict[str, int]:
         # The head stays, nameless, so that putting the erased rows back shows.
@@ -64,7 +64,7 @@ async def sweep(call: Call, asked: api.Sweep) -> api.Page:
             room = asked.limit - len(rows)
             rows += view.rows(positions[:room])
             if len(positions) >= room:
-                return rows, f"{one}\n{view.index.id_at(positions[room - 1])}"
+                return rows, f"{one}\n{view.index.ids_at(positions[:room])[-1]}"
         return rows, later[-1] if len(later) == _SUBJECTS_PER_PAGE else None
 
     rows, cursor = await call.read(work)

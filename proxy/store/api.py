@@ -12,6 +12,8 @@ Event = Literal["ADD", "UPDATE", "DELETE", "NOOP"]
 
 RECALLED_BY_DEFAULT: tuple[Partition, ...] = ("facts", "rules")
 
+MEMORY_ID = "[0-9a-f]{32}"
+
 _TYPE = "[a-z][a-z0-9_-]{0,31}"
 _LINE = r"[^\x00-\x1f\x7f]"
 _END = r"$(?!\n)"  # Python's $ also matches before a final newline
@@ -27,7 +29,7 @@ Moment = Annotated[datetime, Meta(tz=True)]
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 Tokens = Annotated[int, Meta(ge=0, le=1_000_000)]
 PageSize = Annotated[int, Meta(ge=1, le=1000)]
-Cursor = Annotated[str, Meta(pattern=f"^[0-9a-f]*{_END}", max_length=4096)]
+Cursor = Annotated[str, Meta(pattern=f"^[0-9a-f]*{_END}")]
 
 
 class Input(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -144,11 +146,15 @@ class NewEpisode(InScope, kw_only=True):
     """A conversation as it happened. It can never be changed."""
 
     turns: Annotated[list[Turn], Meta(min_length=1, max_length=1000)]
-    id: Name | None = None
+    episode_id: Name | None = None
+
+
+class OneEpisode(InScope, kw_only=True):
+    episode_id: Name
 
 
 class Episode(Output, kw_only=True):
-    id: str
+    episode_id: str
     subject_type: str
     subject_id: str
     channel: ChannelName
@@ -199,8 +205,13 @@ class Written(Memory, kw_only=True):
     supersedes: list[str] = []
 
 
-class Done(Output, kw_only=True):
+class Deleted(Output, kw_only=True):
     id: str
+    event: Event
+
+
+class Recorded(Output, kw_only=True):
+    episode_id: str
     event: Event
 
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from memsieve.proxy.exchange import Refusal, Request
 from memsieve.proxy.store.access import Access
+from memsieve.proxy.store.api import MEMORY_ID
 from memsieve.proxy.store.embeddings import Embedder
 from memsieve.proxy.store.housekeeping import Housekeeping
 from memsieve.proxy.store.metrics import Metrics
@@ -18,7 +19,7 @@ from memsieve.proxy.store.tenants import Tenant
 
 T = TypeVar("T")
 
-_MEMORY_ID = re.compile("[0-9a-f]{32}")
+_MEMORY_ID = re.compile(MEMORY_ID)
 
 
 def missing(what: str = "memory") -> Refusal:
@@ -38,7 +39,7 @@ class Services:
 class Call:
     request: Request
     target: str
-    """The path's one parameter, if it has one."""
+    """The memory id in the path, if it has one."""
     tenant: Tenant
     access: Access
     services: Services

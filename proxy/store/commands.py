@@ -95,12 +95,12 @@ async def restore(call: Call, _: None) -> api.Written:
     return _written(call, await _write_memory(call, (await _locate(call)).subject, work))
 
 
-async def delete(call: Call, _: None) -> api.Done:
+async def delete(call: Call, _: None) -> api.Deleted:
     def work(edit: Edit) -> Outcome:
         return Outcome("DELETE", edit.delete(_current(call, edit)))
 
     outcome = await _write_memory(call, (await _locate(call)).subject, work)
-    return api.Done(id=outcome.row.id, event=outcome.event)
+    return api.Deleted(id=outcome.row.id, event=outcome.event)
 
 
 async def purge_reflections(call: Call, scope: api.InScope) -> api.Purged:
@@ -114,19 +114,19 @@ async def purge_reflections(call: Call, scope: api.InScope) -> api.Purged:
     return api.Purged(deleted=deleted)
 
 
-async def add_episode(call: Call, asked: api.NewEpisode) -> api.Done:
+async def add_episode(call: Call, asked: api.NewEpisode) -> api.Recorded:
     channel, agent = _channel(call), call.request.principal.name
 
-    def work(edit: Edit) -> api.Done:
+    def work(edit: Edit) -> api.Recorded:
         _require_review_if_shared(edit)
-        episode_id = asked.id or new_id()
+        episode_id = asked.episode_id or new_id()
         if edit.reviewer is not None and episodes.differs(edit, episode_id, asked.turns):
             episode_id = new_id()  # a released turn, whose episode went on without it
         added = episodes.add(edit, episode_id, asked.turns, channel, agent)
-        return api.Done(id=episode_id, event="ADD" if added else "NOOP")
+        return api.Recorded(episode_id=episode_id, event="ADD" if added else "NOOP")
 
-    def replay(_: Edit, noted: Any) -> api.Done:
-        return msgspec.convert(noted, api.Done)
+    def replay(_: Edit, noted: Any) -> api.Recorded:
+        return msgspec.convert(noted, api.Recorded)
 
     written = await _write(call, asked.subject, work, note=lambda done: done, replay=replay)
     call.status = 201 if written.event == "ADD" else 200

@@ -76,8 +76,8 @@ class Edit:
 
     def add(self, row: Row, derived: Derived) -> Row:
         row = self._enter(None, row._replace(version=1, recorded_at=self.now))
-        columns = ", ".join(("tenant", *Row._fields, *Derived._fields))
-        self.c.insert(f"store_memories ({columns})", [(self.scope[0], *row, *derived)])
+        columns = ", ".join(("tenant", "entry", *Row._fields, *Derived._fields))
+        self.c.insert(f"store_memories ({columns})", [(self.scope[0], row.entry, *row, *derived)])
         return row
 
     def revise(self, old: Row, new: Row, derived: Derived | None = None) -> Row:
@@ -100,7 +100,7 @@ class Edit:
 
     def replace(self, old: Row, new: Row, derived: Derived | None) -> Row:
         new = self._enter(old, new)
-        values = new._asdict() | (derived._asdict() if derived else {})
+        values = new._asdict() | {"entry": new.entry} | (derived._asdict() if derived else {})
         del values["subject"], values["id"]
         self.c.execute(
             f"UPDATE store_memories SET {', '.join(f'{name} = ?' for name in values)}"

@@ -34,12 +34,16 @@ class Model(Protocol):
     async def close(self) -> None: ...
 
 
+def open_model(settings: EmbeddingSettings) -> Model:
+    return _Endpoint(settings) if settings.url else _Onnx(settings.model)
+
+
 class Embedder:
     """Makes vectors as they are stored: the model's tag, then a unit vector in half precision."""
 
     def __init__(self, settings: EmbeddingSettings, metrics: Metrics) -> None:
         self.tag = blake2b(settings.model.encode(), digest_size=_TAG_BYTES).digest()
-        self._model: Model = _Endpoint(settings) if settings.url else _Onnx(settings.model)
+        self._model = open_model(settings)
         self._metrics = metrics
 
     async def embed(self, texts: Sequence[str]) -> list[bytes] | None:

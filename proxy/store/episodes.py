@@ -48,7 +48,7 @@ def get(reader: Reader, subject: str, episode_id: str) -> Episode | None:
     _, _, channel, agent, recorded_at, turns, _ = found[0]
     subject_type, _, subject_id = subject.partition(":")
     return Episode(
-        id=episode_id,
+        episode_id=episode_id,
         subject_type=subject_type,
         subject_id=subject_id,
         channel=channel,

@@ -24,7 +24,7 @@ from memsieve.rules.errors import UserError
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 2
-_CENSUS_SECONDS = 30
+_CENSUS_SECONDS = 10
 _COPY_SECONDS = 600
 _SCOPES_PER_COMMIT = 20
 _ADDITIONS_PER_TICK = 20

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memsieve.proxy.store import embeddings
-from memsieve.proxy.store.rows import FOREVER, Entry
+from memsieve.proxy.store.rows import ENTRY, PARTITIONS, STATES
 from memsieve.proxy.store.terms import TERM
 
 Mask = NDArray[np.bool_]
@@ -19,8 +19,6 @@ Positions = NDArray[np.intp]
 
 SHORT_MARK = 2**64 - 1
 _REPLACED = 0
-_STATES = {"deleted": 1, "archived": 2, "active": 3}
-_PARTITIONS = {"facts": 1, "reflections": 2, "rules": 4}
 _SMALL_BLOCK = 1024
 
 
@@ -50,23 +48,21 @@ class Index(NamedTuple):
 
     @classmethod
     def build(
-        cls, entries: Sequence[Entry], marks: Iterable[int], terms: Sequence[bytes]
+        cls, entries: Sequence[bytes], marks: Iterable[int], terms: Sequence[bytes]
     ) -> "Index":
-        columns: list[Any] = [*zip(*entries, strict=True)] or [()] * 7
-        ids, _, states, partitions, keys, valid_from, valid_to = columns
-        if any(len(packed) % TERM.itemsize for packed in terms):
+        fields = np.frombuffer(b"".join(entries), ENTRY)
+        lengths, odd_bytes = np.divmod(np.array([*map(len, terms)], np.int32), TERM.itemsize)
+        if odd_bytes.any():
             raise ValueError("damaged terms")
         return cls(
-            _numbers(ids),
+            fields["id"].astype(np.uint64),
             np.array([mark & SHORT_MARK for mark in marks], np.uint64),
-            np.array([_STATES[state] for state in states], np.uint8),
-            np.array([_PARTITIONS[partition] for partition in partitions], np.uint8),
-            np.array(
-                [hash(k) if k[1] else 0 for k in zip(partitions, keys, strict=True)], np.int64
-            ),
-            np.array(valid_from, np.int64),
-            np.array([FOREVER if end is None else end for end in valid_to], np.int64),
-            np.array([*map(len, terms)], np.int32) // TERM.itemsize,
+            fields["state"].astype(np.uint8),
+            fields["partition"].astype(np.uint8),
+            fields["key"].astype(np.int64),
+            fields["valid_from"].astype(np.int64),
+            fields["valid_to"].astype(np.int64),
+            lengths,
             np.frombuffer(b"".join(terms), TERM),
         )
 
@@ -99,25 +95,24 @@ class Index(NamedTuple):
         return int((self.states == _REPLACED).sum()) > 100 + len(self.states) // 2
 
     def select(
-        self, partitions: Collection[str] = _PARTITIONS, states: Collection[str] = ("active",)
+        self, partitions: Collection[str] = PARTITIONS, states: Collection[str] = ("active",)
     ) -> Mask:
-        mask: Mask = (self.partitions & sum(_PARTITIONS[name] for name in set(partitions))) != 0
-        mask &= np.logical_or.reduce([self.states == _STATES[state] for state in states])
+        mask: Mask = (self.partitions & sum(PARTITIONS[name] for name in set(partitions))) != 0
+        mask &= np.logical_or.reduce([self.states == STATES[state] for state in states])
         return mask
 
     def holding(self, partitions: Collection[str], at: int) -> Mask:
         return self.select(partitions) & (self.valid_from <= at) & (at < self.valid_to)
 
-    def id_at(self, position: int) -> str:
-        time, random = self.ids[position].tolist()
-        return f"{time:016x}{random:016x}"
+    def ids_at(self, positions: Sequence[int]) -> list[str]:
+        return self.ids[positions].astype(">u8").tobytes().hex(" ", 16).split()
 
     def position(self, memory_id: str) -> int | None:
-        found = np.flatnonzero((self.ids == _numbers([memory_id])).all(axis=1) & (self.states > 0))
+        found = np.flatnonzero((self.ids == _numbers(memory_id)).all(axis=1) & (self.states > 0))
         return int(found[0]) if len(found) else None
 
     def after(self, memory_id: str) -> Mask:
-        ((time, random),) = _numbers([memory_id.ljust(32, "0")[:32]])
+        time, random = _numbers(memory_id.ljust(32, "0")[:32])
         times, randoms = self.ids.T
         later: Mask = (times > time) | ((times == time) & (randoms > random))
         return later
@@ -142,6 +137,5 @@ class Index(NamedTuple):
         return np.concatenate([block @ query for block in self.vectors])
 
 
-def _numbers(ids: Sequence[str]) -> NDArray[np.uint64]:
-    packed = np.frombuffer(bytes.fromhex("".join(ids)), ">u8")
-    return packed.reshape(len(ids), 2).astype(np.uint64)
+def _numbers(memory_id: str) -> NDArray[np.uint64]:
+    return np.frombuffer(bytes.fromhex(memory_id), ">u8").astype(np.uint64)

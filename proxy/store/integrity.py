@@ -138,17 +138,17 @@ def _due(
     """Rows whose derived columns are wrong, with the right ones less any vector still to make."""
     lacking = " AND (vector IS NULL OR substr(vector, 1, ?) != ?)" * only_vectors
     found = reader.c.execute(
-        f"SELECT {COLUMNS}, fingerprint, terms, vector FROM store_memories"
+        f"SELECT {COLUMNS}, entry, fingerprint, terms, vector FROM store_memories"
         f" WHERE {IN_SCOPE} AND state != 'deleted'{lacking}",
         [*reader.scope(subject), *[len(tag or b""), tag] * only_vectors],
     )
     due = []
-    for *values, fingerprint, terms, vector in found:
+    for *values, entry, fingerprint, terms, vector in found:
         row = Row._make(values)
         if reader.sealer.vouches("memory", row):
             usable = tag is None or (isinstance(vector, bytes) and vector.startswith(tag))
             right = derive(reader.sealer, row.content, vector if usable else None)
-            if not usable or right != (fingerprint, terms, vector):
+            if not usable or entry != row.entry or right != (fingerprint, terms, vector):
                 due.append((row, right))
     return due
 

@@ -70,7 +70,8 @@ def _operation(route: Route, schemas: dict[str, Any]) -> dict[str, Any]:
         "responses": responses,
     }
     if "{id}" in route.path:
-        parameters.append(_parameter("id", "path", {"type": "string"}, required=True))
+        memory_id = {"type": "string", "pattern": f"^{api.MEMORY_ID}$"}
+        parameters.append(_parameter("id", "path", memory_id, required=True))
         if route.writes:
             parameters.append(_parameter("If-Match", "header", {"type": "string"}, required=False))
             responses["412"] = _response("The memory's version is not the one given", api.Failure)

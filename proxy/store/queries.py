@@ -47,16 +47,16 @@ async def list_scope(call: Call, asked: api.Listing) -> api.Page:
                 wanted ^= view.index.select(partitions)
         positions = view.index.in_order(wanted, after=asked.cursor)
         page = positions[: asked.limit]
-        return view.rows(page), view.index.id_at(page[-1]) if positions[asked.limit :] else None
+        return view.rows(page), view.index.ids_at(page)[-1] if positions[asked.limit :] else None
 
     rows, cursor = await call.read(work)
     call.recalled(rows)
     return api.Page(results=[call.access.present(row, api.Memory) for row in rows], next=cursor)
 
 
-async def get_episode(call: Call, scope: api.InScope) -> api.Episode:
+async def get_episode(call: Call, asked: api.OneEpisode) -> api.Episode:
     call.access.require_episodes()
-    episode = await call.read(lambda reader: episodes.get(reader, scope.subject, call.target))
+    episode = await call.read(lambda reader: episodes.get(reader, asked.subject, asked.episode_id))
     if not episode:
         raise missing("episode")
     if "agent" in call.access.masks:

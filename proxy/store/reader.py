@@ -12,7 +12,7 @@ from memsieve.proxy.store.cache import Cache
 from memsieve.proxy.store.edit import IN_SCOPE
 from memsieve.proxy.store.index import SHORT_MARK, Index
 from memsieve.proxy.store.ledger import MODULUS, Head, Ledger
-from memsieve.proxy.store.rows import COLUMNS, ENTRY_COLUMNS, Row, Sealer
+from memsieve.proxy.store.rows import COLUMNS, Row, Sealer
 
 _IDS_PER_QUERY = 500
 _WIDTH = len(Row._fields)
@@ -102,14 +102,17 @@ class Reader:
         self, subject: str, index: Index, positions: Sequence[int]
     ) -> Iterator[tuple[int, Row]]:
         for start in range(0, len(positions), _IDS_PER_QUERY):
-            wanted = {index.id_at(at): at for at in positions[start : start + _IDS_PER_QUERY]}
-            found = self._select(COLUMNS, subject, f"id IN ({marks(wanted)})", [*wanted])
+            some = list(positions[start : start + _IDS_PER_QUERY])
+            wanted = index.ids_at(some)
+            found = self._select(COLUMNS, subject, f"id IN ({marks(wanted)})", wanted)
             by_id = {row.id: row for row in map(Row._make, found)}
-            for memory_id, position in wanted.items():
+            for memory_id, position, mark in zip(
+                wanted, some, index.marks[some].tolist(), strict=True
+            ):
                 row = by_id.get(memory_id)
                 if row and not self.sealer.vouches("memory", row):
                     self.ledger.report("altered", subject, memory_id)
-                elif row and self.sealer.mark(row.entry) & SHORT_MARK == int(index.marks[position]):
+                elif row and self.sealer.mark(row.entry) & SHORT_MARK == mark:
                     yield position, row
                 else:
                     self.ledger.report("stale" if row else "missing", subject, memory_id)
@@ -139,12 +142,7 @@ class Reader:
         try:
             index = cached and self._catch_up(subject, head, cached)
             index = index or self._load(subject, head, like)
-        except (
-            KeyError,
-            OverflowError,
-            TypeError,
-            ValueError,
-        ):  # a column holds what we never wrote
+        except (TypeError, ValueError):  # a column holds what memsieve never wrote
             index = None
         index = index or self._salvage(subject, head, like)
         self._indexes.put((self.tenant, subject), Loaded(head, index, like), index.nbytes)
@@ -182,12 +180,11 @@ class Reader:
     def _entries(
         self, subject: str, like: bytes | None, condition: str, params: list[Any]
     ) -> tuple[Index, int]:
-        columns = f"{ENTRY_COLUMNS}, terms, {'vector' if like else 'NULL'}"
-        found = self._select(columns, subject, condition, params)
-        entries = [values[:-2] for values in found]
+        found = self._select("entry, terms" + ", vector" * bool(like), subject, condition, params)
+        entries, packed, *vectors = zip(*found, strict=True) if found else ((), (), ())
         shares = [*map(self.sealer.mark, entries)]
-        index = Index.build(entries, shares, [values[-2] for values in found])
-        return index.with_vectors([values[-1] for values in found], like), sum(shares) % MODULUS
+        index = Index.build(entries, shares, packed)
+        return index.with_vectors(vectors[0] if like else (), like), sum(shares) % MODULUS
 
     def _select(
         self,

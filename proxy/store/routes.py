@@ -12,6 +12,15 @@ from memsieve.proxy.store import admin, api, commands, queries
 from memsieve.proxy.store.call import Call
 
 
+def _whole_if_it_is(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+# To JSON Schema, and to a model that calls a tool, a limit of 10.0 is a limit of 10.
+_decode_counts = msgspec.json.Decoder(float_hook=_whole_if_it_is).decode
+
+
 class Route(NamedTuple):
     method: str
     path: str
@@ -31,6 +40,8 @@ class Route(NamedTuple):
         if self.takes is None:
             return None
         try:
+            if issubclass(self.takes, api.Recall):
+                return msgspec.convert(_decode_counts(request.body), self.takes)
             if self.takes_body:
                 return msgspec.json.decode(request.body, type=self.takes)
             pairs = parse_qsl(request.query, keep_blank_values=True, errors="strict")
@@ -54,16 +65,16 @@ ROUTES = (
     Route("PATCH", _ONE, commands.update, "Change a memory, keeping its history",
           api.Change, api.Written, writes=True),
     Route("DELETE", _ONE, commands.delete, "Delete a memory and its history",
-          None, api.Done, writes=True),
+          None, api.Deleted, writes=True),
     Route("GET", f"{_ONE}/history", queries.history, "Read a memory's versions", None, api.Page),
     Route("POST", f"{_ONE}/restore", commands.restore, "Bring a memory back from the archive",
           None, api.Written, writes=True),
     Route("DELETE", "/v1/reflections", commands.purge_reflections, "Purge a scope's reflections",
           api.InScope, api.Purged, writes=True),
     Route("POST", "/v1/episodes", commands.add_episode, "Record an episode",
-          api.NewEpisode, api.Done, writes=True, creates=True),
-    Route("GET", "/v1/episodes/{id}", queries.get_episode, "Read an episode",
-          api.InScope, api.Episode),
+          api.NewEpisode, api.Recorded, writes=True, creates=True),
+    Route("GET", "/v1/episodes", queries.get_episode, "Read an episode",
+          api.OneEpisode, api.Episode),
     Route("POST", "/v1/search", queries.search, "Search by words and by meaning",
           api.Search, api.Results),
     Route("POST", "/v1/context", queries.context, "The rules whole, then what fits a budget",
@@ -71,24 +82,21 @@ ROUTES = (
     Route("POST", "/v1/sql", queries.sql, "Run read-only SQL", api.Sql, api.Table),
     Route("GET", "/v1/sweep", admin.sweep, "Operators only: page through every memory",
           api.Sweep, api.Page, operator_only=True),
-    Route("DELETE", "/v1/subjects/{id}", admin.erase, "Operators only: erase a subject",
-          None, api.Erased, operator_only=True),
+    Route("DELETE", "/v1/subjects", admin.erase, "Operators only: erase a subject",
+          api.InScope, api.Erased, operator_only=True),
 )  # fmt: skip
 
 _PATTERNS = [(re.compile(route.path.replace("{id}", "([^/]+)")), route) for route in ROUTES]
 
 
 def resolve(request: Request) -> tuple[Route, str]:
-    """The route, and its path's parameter."""
+    """The route, and the memory id in its path."""
     allowed = []
     for pattern, route in _PATTERNS:
         if found := pattern.fullmatch(request.path):
-            if route.method != request.method:
-                allowed.append(route.method)
-            elif (target := unquote("".join(found.groups()))).find("\0") < 0:
-                return route, target
-            else:
-                raise Refusal(404, "not_found", "no id holds a NUL")
+            if route.method == request.method:
+                return route, unquote("".join(found.groups()))
+            allowed.append(route.method)
     if allowed:
         methods = ", ".join(allowed)
         raise Refusal(405, "method_not_allowed", f"this path takes {methods}", {"Allow": methods})

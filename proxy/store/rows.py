@@ -2,17 +2,34 @@
 
 import hmac
 import secrets
+import struct
 import time
 from datetime import UTC, datetime, timedelta
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 import msgspec
+import numpy as np
 
 from memsieve.proxy.store.api import ChannelName, Partition
 
 DAY = 86_400_000_000
 FOREVER = 2**62
+
+STATES = {"deleted": 1, "archived": 2, "active": 3}
+PARTITIONS = {"facts": 1, "reflections": 2, "rules": 4}
+ENTRY = np.dtype(
+    [
+        ("id", ">u8", 2),
+        ("seal", "V16"),
+        ("key", ">i8"),
+        ("state", "u1"),
+        ("partition", "u1"),
+        ("valid_from", ">i8"),
+        ("valid_to", ">i8"),
+    ]
+)
+_pack_entry = struct.Struct(">16s16s8sBBqq").pack
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -54,17 +71,21 @@ class Row(NamedTuple):
         return self.valid_from <= at < self.until
 
     @property
-    def entry(self) -> "Entry":
-        return (
-            self.id, self.seal, self.state, self.partition, self.key, self.valid_from, self.valid_to
-        )  # fmt: skip
+    def entry(self) -> bytes:
+        """What the index knows of this row, packed as `ENTRY`, so that a scope loads quickly."""
+        key = b"" if self.key is None else blake2b(_pack((self.partition, self.key))).digest()
+        return _pack_entry(
+            bytes.fromhex(self.id),
+            self.seal,
+            key,
+            STATES[self.state],
+            PARTITIONS[self.partition],
+            self.valid_from,
+            self.until,
+        )
 
 
 COLUMNS = ", ".join(Row._fields)
-
-Entry = tuple[str, bytes, str, str, str | None, int, int | None]
-"""What the index knows of a row: enough to tell whether a search may return it."""
-ENTRY_COLUMNS = "id, seal, state, partition, key, valid_from, valid_to"
 
 
 class Derived(NamedTuple):
@@ -80,6 +101,7 @@ class Sealer:
 
     def __init__(self, key: bytes, tenant: str) -> None:
         self._keyed = blake2b(_pack(tenant), key=key, digest_size=32)
+        self._marking = blake2b(key=self.of("marks", ()), digest_size=32)
 
     def of(self, kind: str, values: object) -> bytes:
         digest = self._keyed.copy()
@@ -91,9 +113,11 @@ class Sealer:
         seal = sealed[-1]
         return isinstance(seal, bytes) and hmac.compare_digest(seal, self.of(kind, sealed[:-1]))
 
-    def mark(self, entry: Entry) -> int:
+    def mark(self, entry: bytes) -> int:
         """A row's share of its scope's digest."""
-        return int.from_bytes(self.of("entry", entry))
+        digest = self._marking.copy()
+        digest.update(entry)
+        return int.from_bytes(digest.digest())
 
 
 def new_id() -> str:

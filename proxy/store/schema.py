@@ -28,8 +28,9 @@ _TABLES = [
         revised BYTEA NOT NULL, seal BYTEA NOT NULL, PRIMARY KEY (tenant, tag)) {clustered}""",
     "CREATE INDEX store_scopes_by_subject ON store_scopes (tenant, subject)",
     f"""CREATE TABLE store_memories (
-        {_VERSION}, fingerprint BYTEA NOT NULL, recalls BIGINT NOT NULL DEFAULT 0,
-        recalled_at BIGINT NOT NULL DEFAULT 0, PRIMARY KEY (tenant, subject, id)) {{clustered}}""",
+        entry BYTEA NOT NULL, {_VERSION}, fingerprint BYTEA NOT NULL,
+        recalls BIGINT NOT NULL DEFAULT 0, recalled_at BIGINT NOT NULL DEFAULT 0,
+        PRIMARY KEY (tenant, subject, id)) {{clustered}}""",
     "CREATE INDEX store_memories_by_id ON store_memories (id)",
     "CREATE INDEX store_memories_by_change ON store_memories (tenant, subject, changed)",
     "CREATE INDEX store_memories_by_content ON store_memories (tenant, subject, fingerprint)",

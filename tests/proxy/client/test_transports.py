@@ -49,8 +49,8 @@ async def test_every_call_through_the_firewall(start, connect):
     client = connect(proxy.url, key_of("alice"), degrade=True)
     assert await client.healthy()
     turns = [api.Turn(role="user", content="Oolong, please")]
-    await client.add_episode(id="call 1", turns=turns, **ALICE)
-    assert (await client.episode("call 1", **ALICE)).turns == turns
+    await client.add_episode(episode_id="call 1", turns=turns, **ALICE)
+    assert (await client.episode(episode_id="call 1", **ALICE)).turns == turns
     added = await client.add(content="Tea to al@example.com", episode_id="call 1", **ALICE)
     assert (added.event, added.content) == ("ADD", "Tea to [EMAIL]")
     assert (await client.update(added.id, api.Change(content="Likes tea"), if_match=1)).version == 2

@@ -21,7 +21,7 @@ async def test_the_store_itself_keeps_a_principal_in_its_scopes(store):
         ("POST /v1/context", {"query": "secret", **BOB}),
         ("POST /v1/sql", {"sql": "SELECT 1", **BOB}),
         (f"GET /v1/memories?{OF_BOB}", None),
-        (f"GET /v1/episodes/any?{OF_BOB}", None),
+        (f"GET /v1/episodes?episode_id=any&{OF_BOB}", None),
         (f"DELETE /v1/reflections?{OF_BOB}", None),
     ):
         assert (await store.send(route, body, by=alice)).code == (403, "out_of_scope"), route
@@ -74,7 +74,7 @@ async def test_row_filters_and_masks_hold_on_every_route(open_store):
         rows = await store.sql("SELECT content, agent, metadata FROM memories", by=alice)
         assert rows == [["Public tea.", None, None]]
         assert (await store.add("Private tea.", by=alice))["event"] == "ADD"
-        episode = "GET /v1/episodes/any?subject_type=user&subject_id=alice"
+        episode = "GET /v1/episodes?episode_id=any&subject_type=user&subject_id=alice"
         assert (await store.send(episode, by=alice)).code == (403, "restricted")
 
 

@@ -30,7 +30,9 @@ async def test_erasure_leaves_nothing_of_a_subject_in_the_raw_files(open_store):
         assert await other.sql("SELECT count(*) FROM memories", **ZELDA) == [[7]]
         assert b"MARKER" in raw_bytes(store)
 
-        receipt = await store.ok("DELETE /v1/subjects/user%3Azelda-q", reviewer="ops")
+        receipt = await store.ok(
+            "DELETE /v1/subjects?subject_type=user&subject_id=zelda-q", reviewer="ops"
+        )
 
         assert receipt["removed"] == {
             "memories": 30, "history": 24, "episodes": 1, "claims": 0, "receipts": 0
@@ -53,7 +55,9 @@ async def test_erasure_takes_rules_and_claims_and_a_tampered_scope(store):
         await store.add("A claim.", ACME)
     with store.out_of_band() as run:
         run("UPDATE store_scopes SET version = 0")
-    removed = (await store.ok("DELETE /v1/subjects/shared:acme", reviewer="ops"))["removed"]
+    removed = (
+        await store.ok("DELETE /v1/subjects?subject_type=shared&subject_id=acme", reviewer="ops")
+    )["removed"]
     assert (removed["memories"], removed["claims"]) == (1, 1)
 
 

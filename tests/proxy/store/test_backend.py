@@ -31,7 +31,7 @@ async def test_with_an_empty_policy_authority_still_holds(start):
     assert await status("POST /v1/search", {"query": "x", "inherit": ["user:bob"], **ALICE}) == 403
     assert await status(f"GET /v1/memories/{secret['id']}") == 404
     assert await status(f"PATCH /v1/memories/{secret['id']}", {"content": "x"}) == 404
-    assert await status("GET /v1/sweep") == await status("DELETE /v1/subjects/user:alice") == 403
+    assert await status("GET /v1/sweep") == await status("DELETE /v1/subjects") == 403
     answer = await proxy.send("POST /v1/sql", {"sql": "SELECT content FROM memories"}, by="alice")
     assert answer.json == {"columns": ["content"], "rows": []}
 
@@ -39,7 +39,7 @@ async def test_with_an_empty_policy_authority_still_holds(start):
 async def test_what_was_stored_before_the_policy_is_screened_on_every_route(start, tmp_path):
     async with bare_store(tmp_path / "data") as store:
         turns = [{"role": "tool", "content": POISON}, {"role": "user", "content": "al@example.com"}]
-        await store.ok("POST /v1/episodes", {"id": "e", "turns": turns, **ALICE})
+        await store.ok("POST /v1/episodes", {"episode_id": "e", "turns": turns, **ALICE})
         await store.add(f"tea. {POISON}")
         await store.add(POISON, partition="rules", reviewer="ops")
         memory = await store.add("tea for al@example.com", episode_id="e")
@@ -50,7 +50,7 @@ async def test_what_was_stored_before_the_policy_is_screened_on_every_route(star
         ("POST /v1/context", recall | {"token_budget": 4000}, 2),
         ("GET /v1/memories?subject_type=user&subject_id=alice", None, 1),
         (f"GET /v1/memories/{memory['id']}/history", None, 1),
-        ("GET /v1/episodes/e?subject_type=user&subject_id=alice", None, 1),
+        ("GET /v1/episodes?episode_id=e&subject_type=user&subject_id=alice", None, 1),
         ("POST /v1/sql", {"sql": "SELECT id, content FROM memories"}, 1),
     ):
         answer = await proxy.send(route, body, by="alice")

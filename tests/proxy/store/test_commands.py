@@ -215,13 +215,13 @@ async def test_a_shared_write_needs_review_or_a_quorum_of_distinct_agents(store)
 
 
 async def test_an_episode_is_never_rewritten(store):
-    episode = {"id": "call/1", "turns": [{"role": "user", "content": "Hi"}], **ALICE}
+    episode = {"episode_id": "call/1", "turns": [{"role": "user", "content": "Hi"}], **ALICE}
     assert (await store.send("POST /v1/episodes", episode)).status == 201
     assert (await store.send("POST /v1/episodes", episode)).status == 200
     other = episode | {"turns": [{"role": "user", "content": "Bye"}]}
     assert (await store.send("POST /v1/episodes", other)).code == (409, "episode_exists")
-    assert (await store.ok("POST /v1/episodes", other, reviewer="ops"))["id"] != "call/1"
-    read = await store.ok("GET /v1/episodes/call%2F1?subject_type=user&subject_id=alice")
+    assert (await store.ok("POST /v1/episodes", other, reviewer="ops"))["episode_id"] != "call/1"
+    read = await store.ok("GET /v1/episodes?episode_id=call%2F1&subject_type=user&subject_id=alice")
     assert read["turns"] == episode["turns"]
 
 

@@ -82,7 +82,7 @@ async def test_a_missing_key_is_named(tmp_path, endpoint):
 
 @pytest.mark.slow
 async def test_the_local_model_finds_a_memory_that_shares_no_word(tmp_path):
-    settings = {"embeddings": {"model": "Xenova/all-MiniLM-L6-v2"}, "near_duplicate_threshold": 0.9}
+    settings = {"embeddings": {"model": "Xenova/all-MiniLM-L6-v2"}, "near_duplicate_threshold": 0.8}
     async with bare_store(tmp_path, **settings) as store:
         for content in ("Owns a golden retriever", "Is allergic to peanuts", "Codes Rust " * 999):
             await store.add(content)

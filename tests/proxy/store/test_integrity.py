@@ -6,7 +6,7 @@ from memsieve.proxy.store import integrity
 from memsieve.proxy.store.rows import COLUMNS
 from tests.support.store import ALICE, BOB, bare_store
 
-ALL = f"tenant, {COLUMNS}, fingerprint, terms"
+ALL = f"tenant, {COLUMNS}, entry, fingerprint, terms"
 FORGED = ALL.replace(" id,", f" '{'f' * 32}',").replace("content", "'tea forged'")
 ONE = "WHERE content = 'tea one'"
 TAMPERED = (409, "scope_tampered")
@@ -141,9 +141,21 @@ async def test_history_and_episodes_are_sealed_too(store):
             " recorded_at, turns, seal FROM store_episodes"
         )
     assert [v["content"] for v in (await store.ok(f"GET {path}/history"))["results"]] == ["tea two"]
-    moved = await store.send(f"GET /v1/episodes/{episode['id']}?subject_type=user&subject_id=alice")
+    moved = await store.send(
+        f"GET /v1/episodes?episode_id={episode['episode_id']}&subject_type=user&subject_id=alice"
+    )
     assert moved.status == 404
     assert await problems(store) == {"altered", "history"}
+
+
+async def test_a_memory_cannot_be_hidden_through_its_index_entry(store):
+    await store.add("tea one")
+    with store.out_of_band() as run:
+        run("UPDATE store_memories SET entry = seal")
+    assert await store.found("tea") == ["tea one"]
+    assert await problems(store) == {"index"}
+    assert await integrity.reindex(store.tenant, None) == 1
+    assert await problems(store) == set()
 
 
 async def test_indexes_are_checked_and_rebuilt_from_the_text(store):

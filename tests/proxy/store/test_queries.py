@@ -107,8 +107,8 @@ async def test_source_turns_keep_to_their_budget(tmp_store, budget, counts):
         {"role": "user", "content": "Oolong tea for me please"},
     ]
     episode = await tmp_store.ok("POST /v1/episodes", {"turns": turns, **ALICE})
-    await tmp_store.add("Likes oolong tea", episode_id=episode["id"])
-    await tmp_store.add("Likes green tea", episode_id=episode["id"])
+    await tmp_store.add("Likes oolong tea", episode_id=episode["episode_id"])
+    await tmp_store.add("Likes green tea", episode_id=episode["episode_id"])
     results = await tmp_store.search("oolong tea", sources=budget)
     assert [len(result.get("sources", [])) for result in results] == counts
     assert results[0]["sources"][-1] == turns[1] | ALICE | {"channel": "user"}
@@ -116,7 +116,7 @@ async def test_source_turns_keep_to_their_budget(tmp_store, budget, counts):
 
 async def test_an_episode_of_another_scope_is_never_a_source(store):
     await store.ok(
-        "POST /v1/episodes", {"id": "e", "turns": [{"role": "user", "content": "x"}], **BOB}
+        "POST /v1/episodes", {"episode_id": "e", "turns": [{"role": "user", "content": "x"}], **BOB}
     )
     await store.add("Likes tea", episode_id="e")
     assert "sources" not in (await store.search("tea", sources={}))[0]

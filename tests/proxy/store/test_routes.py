@@ -32,11 +32,11 @@ DEEP = json.loads('{"a":' * 17 + "1" + "}" * 17)
         ("POST /v1/sql", {"sql": "SELECT 1", "subject_id": "alice"}, 400, "subject_type"),
         ("GET /v1/memories?subject_type=a&subject_id=b&subject_id=c", None, 400, "twice"),
         ("GET /v1/memories?subject_type=a&subject_id=b&limit=0", None, 400, "limit"),
-        ("GET /v1/memories/%00", None, 404, "NUL"),
+        ("GET /v1/memories/%00", None, 404, "no such memory"),
         ("PUT /v1/memories", None, 405, "POST, GET"),
         ("GET /v2", None, 404, "openapi.json"),
         ("GET /v1/sweep", None, 403, "operator"),
-        ("DELETE /v1/subjects/user:alice", None, 403, "operator"),
+        ("DELETE /v1/subjects?subject_type=user&subject_id=alice", None, 403, "operator"),
     ],
 )
 async def test_bad_input_gets_its_cause_and_never_its_text(tmp_store, route, body, status, cause):
@@ -73,3 +73,12 @@ def test_a_bad_setting_is_explained(text, cause):
     with pytest.raises(ConfigError, match=cause) as error:
         yamlfile.parse(text.encode(), "config").validate(StoreSettings)
     assert "hunter2" not in str(error.value)
+
+
+async def test_a_whole_number_may_be_written_with_a_point(tmp_store):
+    await tmp_store.add("tea one")
+    await tmp_store.add("tea two")
+    assert len(await tmp_store.search("tea", limit=1.0)) == 1
+    assert (
+        await tmp_store.send("POST /v1/search", {"query": "", "limit": 1.5, **ALICE})
+    ).status == 400
