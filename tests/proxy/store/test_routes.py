@@ -7,6 +7,7 @@ from memsieve.proxy.store.routes import ROUTES
 from memsieve.proxy.store.settings import StoreSettings
 from memsieve.rules import yamlfile
 from memsieve.rules.errors import ConfigError
+from tests.support.postgres import server
 from tests.support.store import ALICE, bare_store
 
 NOTE = {"content": "private words", **ALICE}
@@ -82,3 +83,17 @@ async def test_a_whole_number_may_be_written_with_a_point(tmp_store):
     assert (
         await tmp_store.send("POST /v1/search", {"query": "", "limit": 1.5, **ALICE})
     ).status == 400
+
+
+async def test_a_database_outage_is_a_503_and_service_resumes(tmp_path):
+    async with bare_store(tmp_path, database=server().new_database()) as store:
+        await store.add("Before.")
+        server().stop("immediate")
+        try:
+            write = await store.send("POST /v1/memories", NOTE)
+            read = await store.send("POST /v1/search", {"query": "before", **ALICE})
+        finally:
+            server().start()
+        assert write.code == read.code == (503, "store_unavailable")
+        await store.add("After.")
+        assert await store.listed() == ["Before.", "After."]
