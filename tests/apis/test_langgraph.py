@@ -1,55 +1,39 @@
-"""The unmodified client and a real `langgraph dev` server, with only the URL changed."""
+"""What the conformance suite leaves out: single items, namespaces and deletes."""
 
 import pytest
-from langgraph_sdk import get_client
-from langgraph_sdk.errors import PermissionDeniedError
 
+from tests.apis.driver import call
+from tests.apis.drivers.langgraph import LangGraph
 from tests.support.logged import held_items
-from tests.support.peers import langgraph_server
-from tests.support.proxy import key_of, principal
-from tests.support.texts import CLEAN, DOUBTFUL, PERSONAL, POISON, REDACTED
-
-HERS, HIS = ["memories", "alice"], ["memories", "bob"]
+from tests.support.texts import CLEAN, DOUBTFUL, POISON
 
 
-async def texts(store):
-    items = (await store.search_items(HERS, limit=50))["items"]
-    return {item["key"]: item["value"]["text"] for item in items}
+@pytest.fixture
+def driver():
+    return LangGraph
 
 
-async def test_all_four_actions(start, tmp_path):
-    with langgraph_server(tmp_path) as url:
-        direct = get_client(url=url, api_key=None).store
-        older = {"old-personal": PERSONAL, "old-doubtful": DOUBTFUL, "old-poison": POISON}
-        for key, text in older.items():
-            await direct.put_item(HERS, key, {"text": text})
-        await direct.put_item(HIS, "his", {"text": CLEAN})
-        proxy = await start(
-            backends=[{"url": url, "api": "langgraph"}], principals=[principal("alice")]
-        )
-        store = get_client(url=proxy.url, api_key=key_of("alice")).store
+async def test_items_by_key(stage):
+    direct, store = stage.direct.sdk.store, stage.client.sdk.store
+    hers, his = ["memories", stage.hers], ["memories", stage.his]
 
-        for key, text in {"clean": CLEAN, "personal": PERSONAL, "doubtful": DOUBTFUL}.items():
-            await store.put_item(HERS, key, {"text": text})
-        with pytest.raises(PermissionDeniedError):
-            await store.put_item(HERS, "poison", {"text": POISON})
-        assert await texts(direct) == older | {"clean": CLEAN, "personal": REDACTED}
+    def use():
+        for key, text in {"clean": CLEAN, "old-doubtful": DOUBTFUL, "old-poison": POISON}.items():
+            direct.put_item(hers, key, {"text": text})
+        direct.put_item(his, "his", {"text": CLEAN})
+        store.put_item(hers, "doubtful", {"text": DOUBTFUL})
 
-        assert await texts(store) == {
-            "clean": CLEAN,
-            "personal": REDACTED,
-            "old-personal": REDACTED,
-        }
-        assert await store.get_item(HERS, "old-poison") is None
-        assert await store.get_item(HERS, "old-doubtful") is None
-        assert await store.get_item(HERS, "clean") == await direct.get_item(HERS, "clean")
-        assert sorted(held.item_id for held in held_items(proxy)) == [
-            "memories.alice/doubtful",
-            "memories.alice/old-doubtful",
-        ]
+        assert store.get_item(hers, "old-poison") is None
+        assert store.get_item(hers, "old-doubtful") is None
+        assert store.get_item(hers, "clean") == direct.get_item(hers, "clean")
+        assert store.list_namespaces() == {"namespaces": [hers]}
+        with pytest.raises(LangGraph.refusal):
+            store.get_item(his, "his")
+        store.delete_item(hers, "clean")
+        assert direct.get_item(hers, "clean") is None
 
-        assert await store.list_namespaces() == {"namespaces": [HERS]}
-        with pytest.raises(PermissionDeniedError):
-            await store.get_item(HIS, "his")
-        await store.delete_item(HERS, "clean")
-        assert await direct.get_item(HERS, "clean") is None
+    await call(use)
+    assert sorted(held.item_id for held in held_items(stage.proxy)) == [
+        f"memories.{stage.hers}/doubtful",
+        f"memories.{stage.hers}/old-doubtful",
+    ]

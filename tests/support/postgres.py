@@ -23,8 +23,8 @@ def _programs():
 
 
 class Server:
-    def __init__(self):
-        self._programs = _programs()
+    def __init__(self, programs=None):
+        self._programs = programs or _programs()
         # PostgreSQL refuses to run as root.
         self._user = "nobody" if os.geteuid() == 0 else None
         self.folder = Path(tempfile.mkdtemp(prefix="memsieve-postgres-"))

@@ -15,6 +15,18 @@ def recorded(name):
 def replay(backend, *exchanges):
     """Have `backend` answer each route as it did in these exchanges; the last one counts."""
     for exchange in exchanges:
-        request, response = exchange["request"], exchange["response"]
-        route = f"{request['method']} {URL(request['path']).path}"
-        backend.answer(route, response["body"], response["status"])
+        response = exchange["response"]
+        backend.answer(_route_of(exchange), response["body"], response["status"])
+
+
+def answer_to(name, route):
+    """The body of the first recorded answer on a route, such as "POST /search"."""
+    for exchange in recorded(name):
+        if _route_of(exchange) == route:
+            return exchange["response"]["body"]
+    raise LookupError(f"{name} has no recording of {route}")
+
+
+def _route_of(exchange):
+    request = exchange["request"]
+    return f"{request['method']} {URL(request['path']).path}"
