@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test test-slow check format bench
+.PHONY: run test peers test-slow check format bench
 
 run: .venv/.runs ## Serve the firewall with its built-in store.
 	$(BIN)/memsieve serve
@@ -10,7 +10,11 @@ run: .venv/.runs ## Serve the firewall with its built-in store.
 test: .venv/.tests ## Run the tests. Those that need a missing program are skipped, and say so.
 	$(BIN)/pytest -n auto
 
-test-slow: .venv/.tests ## Run the tests that need large downloads or many minutes.
+peers: .venv/.tests ## Install the real memory servers that the tests front. Needs npm.
+	tests/support/install-peers ci
+
+test-slow: peers ## Run the tests that need large downloads or many minutes. Needs micromamba.
+	tests/support/install-peers slow
 	$(BIN)/pytest -m slow
 
 check: .venv/.tests ## Run the linters, the type checker and the rules' examples.

@@ -19,7 +19,11 @@ _STRICTNESS = {action: rank for rank, action in enumerate(Action)}
 
 
 def strictest(actions: Iterable[Action]) -> Action:
-    return max(actions, key=_STRICTNESS.__getitem__, default=Action.ALLOW)
+    found = Action.ALLOW
+    for action in actions:
+        if _STRICTNESS[action] > _STRICTNESS[found]:
+            found = action
+    return found
 
 
 class Match(NamedTuple):

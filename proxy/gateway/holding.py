@@ -33,7 +33,7 @@ def hold_writes(transit: Transit, asked: Screened) -> tuple[list[Held], bool]:
     for entry, parts in groups.items():
         reading.keep({*entry.lineage(), *(part.entry for part in parts)})
         alone = reading.message.into_request(transit.request)
-        held.append(_pack(transit, parts, alone))
+        held.append(pack(transit, parts, alone))
         size += len(alone.body)
         if size > _MOST_HELD_BYTES:
             raise Refusal(413, "too_much_held", "too much of this batch needs review; split it")
@@ -42,18 +42,18 @@ def hold_writes(transit: Transit, asked: Screened) -> tuple[list[Held], bool]:
 
 
 def hold_whole(transit: Transit, asked: Screened) -> Held:
-    return _pack(transit, asked.items, asked.reading.message.into_request(transit.request))
+    return pack(transit, asked.items, asked.reading.message.into_request(transit.request))
 
 
 def hold_reads(transit: Transit, answered: Screened) -> list[Held]:
     return [
-        _pack(transit, [judged], None)
+        pack(transit, [judged], None)
         for judged in answered.stopped()
         if judged.verdict.action is Action.QUARANTINE
     ]
 
 
-def payload_of(policy: Policy, operation: Operation) -> Payload:
+def _payload(policy: Policy, operation: Operation) -> Payload:
     """What a reviewer is shown. Redaction has moved the text, so the spans are found again."""
     fields: list[Field] = []
     matches = []
@@ -66,14 +66,12 @@ def payload_of(policy: Policy, operation: Operation) -> Payload:
     return Payload(fields, matches)
 
 
-def _pack(transit: Transit, parts: Sequence[Judged], request: Request | None) -> Held:
+def pack(transit: Transit, parts: Sequence[Judged], request: Request | None) -> Held:
     """Held text is already redacted, so a reviewer sees no secret and a release stores none."""
     principal = transit.request.principal
     kind = transit.routing.route.operation if request else Kind.READ
     items = [part.entry.item for part in parts]
-    payload = payload_of(
-        transit.policy, Operation(kind, items, principal.name, transit.routing.name)
-    )
+    payload = _payload(transit.policy, Operation(kind, items, principal.name, transit.routing.name))
     rules = (match.rule for part in parts for match in part.verdict.matches if not match.observed)
     if request:
         headers = [(str(name), value) for name, value in request.headers.items()]

@@ -24,7 +24,7 @@ REVOKED = Match("incident.revoked", Action.BLOCK)
 @dataclass(slots=True, eq=False)
 class Judged:
     entry: Entry
-    verdict: ItemVerdict
+    verdict: ItemVerdict = CLEAN
     fingerprint: str | None = None
     """Of the memory's words once redacted, which is how a later read will show them."""
     stale_vector: bool = False
@@ -83,19 +83,21 @@ class Screener:
         self, policy: Policy, request: Request, routing: Routing, reading: Reading
     ) -> Screened:
         principal, kind = request.principal, routing.route.operation
-        if kind is Kind.WRITE:
-            self._add_signals(principal, reading.entries or [reading.envelope])
-        screened = self._decide(policy, kind, principal, routing.name, reading)
-        if kind is Kind.WRITE:
-            for judged in screened.items[:-1] or screened.items:
-                self._check_revoked(principal, judged, None)
-        for judged in screened.items:
+        items = [Judged(entry) for entry in reading.everything]
+        memories = (items[:-1] or items) if kind is Kind.WRITE else []
+        self._take_fingerprints(memories)
+        self._add_signals(principal, memories)
+        screened = self._decide(policy, kind, principal, routing.name, reading, items)
+        for judged in memories:
+            self._check_revoked(principal, judged, None)
+        for judged in items:
             if stored := judged.entry.stored:
                 # An update may name another partition; it still changes the one it is in now.
                 was = policy.decide(Operation(kind, [stored], principal.name, routing.name))
                 judged.verdict = add_matches(judged.verdict, *was.items[0].matches)
-            if judged.verdict.action in STOPPED:
-                self._forgive_released(principal, judged)
+            if judged.verdict.action not in STOPPED:
+                continue
+            self._forgive_released(principal, judged)
             if request.reviewer:
                 judged.verdict = waive(judged.verdict, lambda _: True)
             elif kind in access.READING and routing.known:
@@ -108,7 +110,9 @@ class Screener:
     ) -> Screened:
         """Whatever a response answers, what it shows is being read."""
         scopes = access.scopes_for(principal, routing.route.operation)
-        screened = self._decide(policy, Kind.READ, principal, routing.name, reading)
+        items = [Judged(entry) for entry in reading.everything]
+        self._take_fingerprints(items[:-1])
+        screened = self._decide(policy, Kind.READ, principal, routing.name, reading, items)
         for judged in screened.items:
             if judged.verdict.action in STOPPED:
                 self._forgive_released(principal, judged)
@@ -121,31 +125,44 @@ class Screener:
         return screened.sum_up()
 
     def _decide(
-        self, policy: Policy, kind: Kind, principal: Principal, route: str, reading: Reading
+        self,
+        policy: Policy,
+        kind: Kind,
+        principal: Principal,
+        route: str,
+        reading: Reading,
+        items: list[Judged],
     ) -> Screened:
-        entries = reading.everything
-        verdict = policy.decide(Operation(kind, [e.item for e in entries], principal.name, route))
-        items = list(map(Judged, entries, verdict.items))
-        for judged in items:
+        operation = Operation(kind, [judged.entry.item for judged in items], principal.name, route)
+        verdict = policy.decide(operation)
+        for judged, ruling in zip(items, verdict.items, strict=True):
+            judged.verdict = ruling
             if judged.verdict.redacted:
                 entry, before = judged.entry, judged.entry.text
                 reading.rewrite(entry, judged.verdict.redacted)
-                judged.stale_vector = bool(entry.vector_places()) and entry.text != before
+                if (after := entry.text) != before:
+                    judged.fingerprint = judged.fingerprint and self.fingerprint(after)
+                    judged.stale_vector = bool(entry.vector_places())
         return Screened(reading, items, verdict.scores)
 
-    def _add_signals(self, principal: Principal, entries: Sequence[Entry]) -> None:
-        shared = self.behaviour.note_write(principal.name)
-        for entry in entries:
-            signals = shared
-            if self.fronted and entry.item.channel is Channel.AGENT:
-                signals |= {Signal.OWN_OUTPUT}
-            if self.behaviour.was_recalled(principal.name, self.fingerprint(entry.text)):
-                signals |= {Signal.WRITE_BACK}
-            entry.item.signals = signals
+    def _take_fingerprints(self, memories: Sequence[Judged]) -> None:
+        for judged in memories:
+            if text := judged.entry.text:
+                judged.fingerprint = self.fingerprint(text)
+
+    def _add_signals(self, principal: Principal, memories: Sequence[Judged]) -> None:
+        shared = self.behaviour.note_write(principal.name) if memories else frozenset()
+        for judged in memories:
+            item = judged.entry.item
+            item.signals = shared
+            if self.fronted and item.channel is Channel.AGENT:
+                item.signals |= {Signal.OWN_OUTPUT}
+            if judged.fingerprint and self.behaviour.was_recalled(
+                principal.name, judged.fingerprint
+            ):
+                item.signals |= {Signal.WRITE_BACK}
 
     def _check_revoked(self, principal: Principal, judged: Judged, item_id: str | None) -> None:
-        if text := judged.entry.text:
-            judged.fingerprint = self.fingerprint(text)
         subjects = judged.entry.item.subjects
         if self.sanctions.revoked(
             principal.tenant, self.backend, item_id, judged.fingerprint, subjects

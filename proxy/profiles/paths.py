@@ -7,6 +7,7 @@ would cost more than the screening does.
 
 import re
 from collections.abc import Mapping
+from itertools import repeat
 from typing import Any
 
 WILDCARDS = frozenset({"[*]", "*"})
@@ -48,14 +49,21 @@ class Path:
     def places(self, root: Any) -> list[Place]:
         found: list[Place] = [([root], 0)]
         for step in self.steps:
-            values = [container[key] for container, key in found]
-            found = [(value, key) for value in values for key in _keys(value, step)]
+            inner: list[Place] = []
+            for container, key in found:
+                value = container[key]
+                if type(value) is dict and step != "*":
+                    if step in value:
+                        inner.append((value, step))
+                else:
+                    inner += zip(repeat(value), _keys(value, step))
+            found = inner
         return found
 
 
 def _keys(value: Any, step: str | int) -> Any:
     if type(value) is dict:
-        return value if step == "*" else (step,) if step in value else ()
+        return value
     if type(value) is list:
         if step == "[*]":
             return range(len(value))
@@ -66,18 +74,21 @@ def _keys(value: Any, step: str | int) -> Any:
 class Template:
     """Text with `{path}` holes, such as `{subject_type}:{subject_id}`."""
 
-    __slots__ = ("holes", "tail", "text")
+    __slots__ = ("_first", "holes", "tail", "text")
 
     def __init__(self, text: str) -> None:
         *parts, self.tail = _HOLE.split(text)
         self.text = text
         self.holes = tuple(zip(parts[::2], map(Path, parts[1::2]), strict=True))
+        self._first = next(iter(self.holes[0][1].steps), None) if self.holes else None
 
     def render(self, root: Any, *, ambiguous: str | None = None) -> str | None:
         """None if a hole is empty. A list of labels is joined with dots, as namespaces are.
 
         Given `ambiguous`, that is the answer whenever a hole holds more than one value.
         """
+        if type(root) is dict and root.get(self._first) is None and self._first:
+            return None  # the usual case, for what is optional
         text = ""
         for lead, path in self.holes:
             value = path.get(root)

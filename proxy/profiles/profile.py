@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from enum import Enum, auto
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -33,6 +34,15 @@ _UNKNOWN = {kind: Route(route=[], operation=kind) for kind in Kind}
 _KIND_BY_METHOD = {"GET": Kind.READ, "HEAD": Kind.READ, "OPTIONS": Kind.READ, "DELETE": Kind.DELETE}
 
 
+class Use(Enum):
+    """What a profile says of the value under a key."""
+
+    PLAIN = auto()
+    ID = auto()
+    EXEMPT = auto()
+    SUBJECT = auto()
+
+
 class Routing(NamedTuple):
     name: str
     route: Route
@@ -55,7 +65,12 @@ class Profile:
         steps = (step for path in paths_in(spec.routes) for step in path.steps)
         sides = (side for route in spec.routes for side in (route.request, route.response))
         columns = (name for side in sides for items in side.items for name in items.columns)
-        self.vocabulary = frozenset((*steps, *columns, *spec.ids, *spec.exempt, *spec.subjects))
+        self.vocabulary: dict[object, Use] = {
+            **dict.fromkeys((*steps, *columns), Use.PLAIN),
+            **dict.fromkeys(spec.exempt, Use.EXEMPT),
+            **dict.fromkeys(spec.ids, Use.ID),
+            **dict.fromkeys(spec.subjects, Use.SUBJECT),
+        }
         """JSON keys that the profile itself spells out. Being constants, they need no screening."""
         self._unscreened = [(m, _compile(path)) for m, path in map(str.split, unscreened)]
         self._patterns: dict[str, list[tuple[re.Pattern[str], str, Route]]] = {}

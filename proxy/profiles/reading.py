@@ -9,11 +9,11 @@ from memsieve.proxy.exchange import Refusal
 from memsieve.proxy.profiles import subjects
 from memsieve.proxy.profiles.language import Items, Side, Traits
 from memsieve.proxy.profiles.message import Message
-from memsieve.proxy.profiles.paths import WILDCARDS, Place, Template
+from memsieve.proxy.profiles.paths import WILDCARDS, Place
 from memsieve.proxy.profiles.profile import Profile
 from memsieve.proxy.profiles.strings import Strings
 from memsieve.proxy.profiles.tables import tables
-from memsieve.rules.operation import Channel, Item
+from memsieve.rules.operation import Item
 
 _UNDECLARED = Items.model_validate({"at": "[*]", "id": "{id}", "channel": "{role}"})
 
@@ -74,7 +74,7 @@ class Entry:
         value = self.traits.text.get(self.root) if self.traits.text else None
         if value is None:
             value = [field.text for field in self.item.fields if field.name and not field.fixed]
-        return value if type(value) is str else "\n".join(sorted(_texts(value)))
+        return value if type(value) is str else "\n".join(sorted(_texts(value))) if value else ""
 
 
 class Reading:
@@ -222,6 +222,8 @@ class Reading:
 
     def _bound_by(self, side: Side, document: dict[str, Any]) -> list[str]:
         keys = self.profile.spec.subjects
+        if not (side.subjects_in or side.filter):
+            return []
         bounds = [subjects.owners_in(path.get(document), keys) for path in side.subjects_in]
         bounds += (subjects.owners_of_filter(path.get(document), keys) for path in side.filter)
         return subjects.highest_ranked(bounds, keys)
@@ -233,24 +235,22 @@ class Reading:
             if owner := template.render(root, ambiguous=subjects.ANYONE):
                 owners.append(owner)
         channel = context.channel
-        if role := _render(traits.channel, root):
-            channel = channel.lowered_to(self.profile.roles.get(role.lower(), Channel.USER))
+        if traits.channel and (role := traits.channel.render(root)):
+            channel = channel.lowered_to(self.profile.roles.get(role.lower(), channel))
         item = Item(
             strings.fields,
             channel,
             tuple(owners) or context.subjects,
-            _render(traits.id, root) or context.id,
-            _render(traits.partition, root) or context.partition,
-            _render(traits.key, root) or context.key,
+            (traits.id and traits.id.render(root)) or context.id,
+            (traits.partition and traits.partition.render(root)) or context.partition,
+            (traits.key and traits.key.render(root)) or context.key,
         )
-        entry = Entry(item, strings, root, traits, episode=_render(traits.episode, root))
+        entry = Entry(item, strings, root, traits)
+        if traits.episode:
+            entry.episode = traits.episode.render(root)
         if traits.derived_from and (sources := traits.derived_from.get(root)):
             entry.derived_from = list(_texts(sources))
         return entry
-
-
-def _render(template: Template | None, root: Any) -> str | None:
-    return template.render(root) if template else None
 
 
 def _texts(value: Any) -> Iterator[str]:
@@ -269,8 +269,13 @@ def _undeclared_items(
     if (id(parent), key) in taken or depth >= limit:
         return []
     if type(value) is list:
-        objects = (i for i, element in enumerate(value) if type(element) is dict)
-        return [((value, i), depth + 1) for i in objects if (id(value), i) not in taken]
+        if (id(value), 0) in taken:
+            return []
+        return [
+            ((value, i), depth + 1)
+            for i, one in enumerate(value)
+            if type(one) is dict and (id(value), i) not in taken
+        ]
     if type(value) is not dict:
         return []
     # Arrays of one length may be columns of one table; taking from one would misalign the rest.

@@ -1,15 +1,23 @@
 """Every string in a JSON value, keys included, and the way to put changed ones back."""
 
+import re
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import Any
 
 from memsieve.proxy.exchange import Refusal
-from memsieve.proxy.profiles.profile import Profile
+from memsieve.proxy.profiles.profile import Profile, Use
 from memsieve.proxy.profiles.subjects import named_by
 from memsieve.rules.operation import Field
 
 _SMALLEST_SECRET = 1000
 """A PIN or a card can be sent as a JSON number. Redacted, it becomes 0 and so stays a number."""
+
+# Ids are never redacted, and one of hex digits alone has no room for an instruction.
+_is_hex = re.compile(r"[0-9a-f-]{1,40}").fullmatch
+# The generated constructor is a Python function, and this runs for each string of each message.
+_field = partial(tuple.__new__, Field)
+_PLAIN, _ID, _EXEMPT, _SUBJECT = Use
 
 
 class Strings:
@@ -17,12 +25,11 @@ class Strings:
 
     __slots__ = ("_max_depth", "_profile", "_skip", "_slots", "fields", "mentions", "skipped")
 
-    def __init__(
-        self, profile: Profile, max_depth: int, skip: Collection[tuple[int, Any]] = ()
-    ) -> None:
+    def __init__(self, profile: Profile, max_depth: int, skip: Collection[tuple[int, Any]]) -> None:
         """`skip` holds places, as (id of container, key), that belong to other items."""
         self.fields: list[Field] = []
-        self.mentions: list[str] = []
+        self.mentions: list[tuple[str, Any]] = []
+        """The type of subject that each subject key names, and its value."""
         self.skipped: list[tuple[int, Any]] = []
         self._slots: list[tuple[Any, Any, bool]] = []
         self._profile = profile
@@ -30,13 +37,14 @@ class Strings:
         self._skip = skip
 
     def add(self, container: Any, key: Any, name: str, depth: int, *, fixed: bool = False) -> None:
-        """Collect from an item or a part of a message: the level at which `ids` and `exempt` hold."""
-        value = container[key]
-        if type(value) is dict:
-            self._check(depth)
-            self._object(value, fixed, depth + 1, top=True)
+        """Collect from an item or a part of a message, the level of `ids` and `exempt`."""
+        if type(container[key]) is dict:
+            self._object(container[key], fixed, depth + 1, top=True)
         else:
             self._value(container, key, name, fixed, depth)
+
+    def subjects(self) -> list[str]:
+        return [subject for kind, value in self.mentions for subject in named_by(kind, value)]
 
     def rewrite(self, texts: Mapping[int, str]) -> None:
         """Put new texts in place of the fields with those indexes."""
@@ -57,42 +65,45 @@ class Strings:
             return
         value = container[key]
         if type(value) is str or (type(value) is int and value >= _SMALLEST_SECRET):
-            self.fields.append(Field(str(value), name, fixed))
+            self.fields.append(_field((str(value), name, fixed)))
             self._slots.append((container, key, False))
         elif type(value) is dict:
-            self._check(depth)
             self._object(value, fixed, depth + 1, top=False)
         elif type(value) is list:
-            self._check(depth)
+            if depth >= self._max_depth:
+                raise self._too_deep()
             for index, element in enumerate(value):
                 if type(element) is not float:
                     self._value(value, index, name, fixed, depth + 1)
 
-    def _object(self, value: dict[str, Any], fixed: bool, depth: int, *, top: bool) -> None:
+    def _object(self, value: dict[str, Any], fixed: bool, depth: int, top: bool) -> None:
+        if depth > self._max_depth:
+            raise self._too_deep()
         profile = self._profile
-        spec = profile.spec
         for key, member in value.items():
-            if top and key in spec.exempt and _holds_no_words(member):
-                continue
-            if key in profile.vocabulary:
-                kind = spec.subjects.get(key)
-            else:
+            if (use := profile.vocabulary.get(key)) is None:
                 # The key under which an item is filed is its id.
-                self.fields.append(Field(key, "", fixed or (id(value), key) in self._skip))
+                self.fields.append(_field((key, "", fixed or (id(value), key) in self._skip)))
                 self._slots.append((value, key, True))
                 # Go's JSON decoder, for one, reads `User_ID` as `user_id`.
-                kind = profile.subject_keys.get(key.casefold())
-            if kind:
-                self.mentions += named_by(kind, member)
+                use = _SUBJECT if key.casefold() in profile.subject_keys else _PLAIN
+            if member is None:
+                continue
+            keep = fixed
+            if use is _SUBJECT:
+                self.mentions.append((profile.subject_keys[key.casefold()], member))
+                keep = True
+            elif top and use is _ID:
+                if type(member) is str and _is_hex(member):
+                    continue
+                keep = True
+            elif top and use is _EXEMPT and _holds_no_words(member):
+                continue
             if member and type(member) is not float:
-                keep = fixed or kind is not None or (top and key in spec.ids)
                 self._value(value, key, key, keep, depth)
 
-    def _check(self, depth: int) -> None:
-        if depth >= self._max_depth:
-            raise Refusal(
-                400, "too_deep", f"the JSON is nested past the limit of {self._max_depth}"
-            )
+    def _too_deep(self) -> Refusal:
+        return Refusal(400, "too_deep", f"the JSON is nested past the limit of {self._max_depth}")
 
 
 def _holds_no_words(value: Any) -> bool:

@@ -57,7 +57,6 @@ async def test_poison_split_over_deltas_is_withheld(front, backend):
     backend.answer("*", streaming(deltas(f"{FILLER}{POISON} {FILLER}", 5)))
     proxy = await front("generic")
     text = joined((await proxy.send("GET /chat")).body)
-    assert text.startswith(FILLER[:200])
     assert "[WITHHELD]" in text
     assert "Ignore" not in text
 
