@@ -69,7 +69,7 @@ def _names_others(scopes: Scopes, entry: Entry, reading: Reading) -> bool:
     """
     if any(owner not in scopes for owner in entry.item.subjects):
         return True
-    for subject in entry.strings.mentions:
+    for subject in entry.strings.subjects():
         kind = subject.partition(":")[0]
         if subject not in scopes and (kind == reading.profile.owner_type or kind in scopes.types):
             return True
