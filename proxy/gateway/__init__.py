@@ -1,9 +1,10 @@
 """The reverse proxy. A request meets these in turn:
 
-- `server` takes it off HTTP and identifies the caller. `framing` is RFC 9110's part.
+- `server` takes it off HTTP and identifies the caller. `framing` is RFC 9110's part, and
+  `load` turns overload away.
 - `pipeline` is the path itself, and a `transit` is one request on it.
 - `lookups` asks the backend whose an id is, and what a write would overwrite (`preserving`).
-- `screening` gets a verdict for each item, with signals from `behaviour`.
+- `screening` gets a verdict for each item, with signals from `behaviour`; `work` runs it.
 - `vectors` embeds redacted text again; `holding` packs quarantined items for review.
 - `recorder` commits the decision.
 - `upstream` forwards what is left to a fronted API; `tunnel` does so for a WebSocket.

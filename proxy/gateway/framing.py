@@ -1,6 +1,7 @@
 """What RFC 9110 asks of a gateway as a message crosses it, in either direction."""
 
 import zlib
+from collections.abc import Callable
 
 from aiohttp import StreamReader
 from multidict import CIMultiDict, CIMultiDictProxy, istr
@@ -44,13 +45,19 @@ def too_large(limit: int) -> Refusal:
     return Refusal(413, "too_large", f"the body is larger than the limit of {limit} bytes")
 
 
-async def read_body(stream: StreamReader, headers: Headers, limit: int) -> bytes:
+async def read_body(
+    stream: StreamReader, headers: Headers, limit: int, grown: Callable[[int], None] | None = None
+) -> bytes:
     """The decoded body. Neither it nor its compressed form is ever held past `limit`."""
+    if stream.is_eof():
+        return decode_body(stream.read_nowait(), headers, limit)
     chunks, size = [], 0
     while chunk := await stream.readany():
         size += len(chunk)
         if size > limit:
             raise too_large(limit)
+        if grown:
+            grown(size)
         chunks.append(chunk)
     return decode_body(b"".join(chunks), headers, limit)
 

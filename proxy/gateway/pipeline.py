@@ -1,7 +1,6 @@
 """The one path that all traffic takes: read, screen, decide, log, forward, and the same way back."""
 
-import asyncio
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -9,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from memsieve.proxy.exchange import Backend, NeedsReview, Refusal, Request, Response
-from memsieve.proxy.gateway import holding, paging, vectors
+from memsieve.proxy.gateway import holding, paging, vectors, work
 from memsieve.proxy.gateway.answers import Answers
 from memsieve.proxy.gateway.live import Live
 from memsieve.proxy.gateway.lookups import Lookups
@@ -32,8 +31,6 @@ if TYPE_CHECKING:
 
 _T = TypeVar("_T")
 
-_INLINE_BYTES = 32_768
-"""A larger body is screened on a thread, so that it does not hold up other callers."""
 _HELD = Reply(status=202, body={"status": "quarantined", "quarantine_id": "{quarantine_id}"})
 _STREAMED_ITEMS_KEPT = 1000
 
@@ -49,6 +46,9 @@ class Pipeline:
     rates: Rates
     recorder: Recorder
     embedder: "Model | None" = None
+
+    def __post_init__(self) -> None:
+        work.watchdog.start()
 
     @property
     def profile(self) -> Profile:
@@ -207,10 +207,8 @@ class Pipeline:
         except Exception as error:
             raise await self.recorder.record_failure(transit, error) from None
 
-    async def _work(self, size: int, job: Callable[[], _T]) -> _T:
-        if size <= _INLINE_BYTES:
-            return job()
-        return await asyncio.wait_for(asyncio.to_thread(job), self.limits.screening_seconds)
+    def _work(self, size: int, job: Callable[[], _T]) -> Awaitable[_T]:
+        return work.run(job, size, self.limits.screening_seconds)
 
 
 def _answer_held(transit: Transit, asked: Screened, held: Sequence[Held]) -> Response:

@@ -10,16 +10,22 @@ from aiohttp import web
 
 from memsieve.proxy.exchange import Refusal, Request, Response
 from memsieve.proxy.gateway import framing
+from memsieve.proxy.gateway.load import Capacity, Share
 from memsieve.proxy.gateway.pipeline import Pipeline
 from memsieve.proxy.gateway.tunnel import Tunnel
 from memsieve.proxy.identity.principal import ANONYMOUS
 from memsieve.proxy.service import Service
+
+_MOST_REQUESTS = 2048
+_LARGEST_BODIES = 8
+"""How many bodies of the largest size allowed may be under way at once."""
 
 
 class Gateway:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._limits = service.config.limits
+        self._capacity = Capacity(_MOST_REQUESTS, _LARGEST_BODIES * self._limits.request_bytes)
         self._pipelines = sorted(service.pipelines.values(), key=lambda p: -len(p.settings.prefix))
 
     def server(self) -> web.Server:
@@ -40,14 +46,16 @@ class Gateway:
             if not path.startswith(f"{pipeline.settings.prefix}/") or "#" in target:
                 raise Refusal(404, "no_backend", "no backend is served under this path")
             request.path = path.removeprefix(pipeline.settings.prefix)
-            if "websocket" in http.headers.get("Upgrade", "").lower():
-                return await _tunnel(http, pipeline, request)
-            request.body = await self._read(http)
+            with Share(self._capacity) as share:
+                if "websocket" in http.headers.get("Upgrade", "").lower():
+                    return await _tunnel(http, pipeline, request)
+                request.body = await self._read(http, share)
+                share.grow_to(len(request.body))
+                response = await pipeline.handle(request)
+                if response.stream:
+                    return await _stream(http, response, response.stream)
         except Refusal as refusal:
-            return _answer(await pipeline.refuse(request, refusal))
-        response = await pipeline.handle(request)
-        if response.stream:
-            return await _stream(http, response, response.stream)
+            response = await pipeline.refuse(request, refusal)
         return _answer(response)
 
     def _pipeline_for(self, path: str) -> Pipeline:
@@ -66,7 +74,7 @@ class Gateway:
             for name in key_headers:
                 headers.popall(name, None)
 
-    async def _read(self, http: web.BaseRequest) -> bytes:
+    async def _read(self, http: web.BaseRequest, share: Share) -> bytes:
         limit = self._limits.request_bytes
         if http.content.is_eof():  # it came with the headers, as most do
             return framing.decode_body(http.content.read_nowait(), http.headers, limit)
@@ -77,7 +85,7 @@ class Gateway:
                 await http.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
                 http.writer.output_size = 0  # or aiohttp takes the response to have begun
             async with asyncio.timeout(self._limits.body_seconds):
-                return await framing.read_body(http.content, http.headers, limit)
+                return await framing.read_body(http.content, http.headers, limit, share.grow_to)
         except TimeoutError:
             message = (
                 f"the body took longer than the limit of {self._limits.body_seconds:g} seconds"

@@ -1,5 +1,6 @@
 """The config's `backends` and `limits`."""
 
+from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_validator
@@ -7,6 +8,7 @@ from yarl import URL
 
 from memsieve.proxy.profiles.notation import RouteName
 from memsieve.proxy.store.settings import EmbeddingSettings
+from memsieve.proxy.tls import ClientTls
 from memsieve.rules.yamlfile import OneOrMore, Strict
 
 BUILT_IN = "memsieve"
@@ -35,6 +37,9 @@ class BackendSettings(Strict):
     """The path under which it is served, where one process fronts several."""
     key_env: str | None = None
     """The variable that holds the backend's credential. Without it, callers bring their own."""
+    key_file: Path | None = None
+    """The same in a file, which may be replaced while memsieve runs."""
+    tls: ClientTls | None = None
     forward_key: bool = False
     """The principals' keys are the backend's own, and are passed on."""
     timeout: PositiveFloat = 60
@@ -49,6 +54,10 @@ class BackendSettings(Strict):
             raise ValueError("an upstream needs its API's name; add api, or generic if unknown")
         if not self.url and self.api != BUILT_IN:
             raise ValueError(f"api {self.api} needs an upstream; add its url")
+        if self.key_env and self.key_file:
+            raise ValueError("key_env and key_file are both set; keep one")
+        if self.tls and not (self.url or "").lower().startswith("https://"):
+            raise ValueError("tls would go unused; give a url that starts with https://")
         return self
 
 

@@ -1,7 +1,10 @@
 """Someone else's memory API, reached over HTTP."""
 
 import asyncio
+import logging
+import ssl
 from collections.abc import AsyncGenerator
+from functools import partial
 
 import aiohttp
 from multidict import CIMultiDict
@@ -12,9 +15,13 @@ from memsieve.proxy.gateway import framing
 from memsieve.proxy.gateway.settings import BackendSettings, Limits
 from memsieve.proxy.identity.settings import secret_from_environment
 from memsieve.proxy.profiles.language import Auth
+from memsieve.proxy.renewal import Renewed
+from memsieve.rules.errors import ConfigError
 
 _CONNECTIONS = 1024
 _IDLE_SECONDS = 15
+
+logger = logging.getLogger(__name__)
 
 
 class Upstream:
@@ -22,10 +29,11 @@ class Upstream:
         self._base = str(URL(url)).rstrip("/")
         self._settings = settings
         self._limit = limits.response_bytes
-        self._credential: tuple[str, str] | None = None
-        if settings.key_env:
-            key = secret_from_environment(settings.key_env, f"backend {settings.name}")
-            self._credential = auth.header, f"{auth.scheme} {key}".strip()
+        self._key_header = auth.header
+        self._credential: Renewed[str] | None = None
+        if settings.key_env or settings.key_file:
+            self._credential = Renewed([settings.key_file], partial(_credential, settings, auth))
+        self._contexts = settings.tls.contexts() if settings.tls else None
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=_CONNECTIONS, keepalive_timeout=4),
             timeout=aiohttp.ClientTimeout(total=None),  # `send` sets one that spares streams
@@ -44,6 +52,7 @@ class Upstream:
                     headers=headers,
                     data=request.body or None,
                     allow_redirects=False,
+                    ssl=self._tls(),
                 )
                 response = Response(answer.status, framing.end_to_end(answer.headers))
                 if _is_event_stream(answer):
@@ -68,9 +77,15 @@ class Upstream:
         ours = [pair for pair in headers.items() if not pair[0].lower().startswith("sec-websocket")]
         try:
             async with asyncio.timeout(self._settings.timeout):
-                return await self._session.ws_connect(url, headers=ours, protocols=protocols)
+                return await self._session.ws_connect(
+                    url, headers=ours, protocols=protocols, ssl=self._tls()
+                )
         except (TimeoutError, aiohttp.ClientError) as error:
             raise self._outage(error) from None
+
+    def _tls(self) -> ssl.SSLContext | bool:
+        """Connections are pooled by context, so a renewed one takes effect at once."""
+        return self._contexts.get() if self._contexts else True
 
     def _address(self, request: Request) -> tuple[URL, CIMultiDict[str]]:
         headers = request.headers.copy()
@@ -78,7 +93,7 @@ class Upstream:
         headers.add("Via", "1.1 memsieve")
         if self._credential:
             headers.popall("Authorization", None)
-            headers[self._credential[0]] = self._credential[1]
+            headers[self._key_header] = self._credential.get()
         target = f"{request.path}?{request.query}" if request.query else request.path
         return URL(self._base + target, encoded=True), headers
 
@@ -86,6 +101,10 @@ class Upstream:
         if isinstance(error, TimeoutError):
             message = f"the backend did not answer within {self._settings.timeout:g} seconds"
             return Refusal(504, "backend_timeout", message)
+        if isinstance(error, aiohttp.ClientSSLError):
+            fields = {"backend": self._settings.name, "cause": str(error.__cause__)}
+            logger.error("no TLS with the backend; check its tls", extra={"fields": fields})
+            return Refusal(502, "backend_tls", "no trusted TLS connection to the backend")
         return _broken_off()
 
     def _keep_inside(self, response: Response, asked: URL) -> None:
@@ -105,6 +124,19 @@ class Upstream:
 
     async def close(self) -> None:
         await self._session.close()
+
+
+def _credential(settings: BackendSettings, auth: Auth) -> str:
+    if file := settings.key_file:
+        try:
+            key = file.read_text("utf-8-sig", "replace").strip()
+        except OSError as error:
+            raise ConfigError(f"{file}: {error.strerror}; check the path") from None
+        if not (key and key.isascii() and key.isprintable()):
+            raise ConfigError(f"{file}: not a key; save the key alone, on one line, as UTF-8")
+    else:
+        key = secret_from_environment(settings.key_env or "", f"backend {settings.name}")
+    return f"{auth.scheme} {key}".strip()
 
 
 def _is_event_stream(answer: aiohttp.ClientResponse) -> bool:

@@ -1,8 +1,10 @@
 """The four actions, both ways, judged by the bytes that each side received."""
 
 import json
+import time
 
 import pytest
+from aiohttp import web
 
 from memsieve.proxy.db import DatabaseError
 from memsieve.rules.policy import Policy
@@ -208,8 +210,6 @@ async def test_each_operation_leaves_one_row(front, backend):
 
 
 async def test_the_row_is_on_disk_before_the_backend_hears(front, backend):
-    from aiohttp import web
-
     async def count_rows(_):
         return web.json_response({"rows": len(await decisions(proxy, flush=False))})
 
@@ -265,3 +265,15 @@ async def test_signals_are_observed_by_default(front, backend):
         ["behaviour.own-output"],
         ["behaviour.write-burst"],
     ]
+
+
+@pytest.mark.parametrize("size", [10, 100_000])
+async def test_a_stalled_detector_is_cut_short_and_service_goes_on(
+    front, backend, monkeypatch, size
+):
+    proxy = await front("mem0-oss", limits={"screening_seconds": 0.1})
+    with monkeypatch.context() as patch:
+        patch.setattr(Policy, "decide", lambda *_: time.sleep(3))
+        answer = await proxy.send("POST /memories", add("x" * size))
+    assert (answer.status, answer.json["code"], backend.received) == (503, "screening_timeout", [])
+    assert (await proxy.send("POST /memories", add(CLEAN))).status == 200

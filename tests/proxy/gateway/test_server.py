@@ -231,3 +231,26 @@ async def test_a_stalled_caller_is_timed_out(front):
     assert b" 408 " in await raw(
         proxy, b"POST /x HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{"
     )
+
+
+async def test_large_bodies_past_the_capacity_are_turned_away_and_small_ones_are_not(
+    front, backend
+):
+    go_on = asyncio.Event()
+
+    async def wait(_):
+        await go_on.wait()
+        return web.Response()
+
+    backend.answer("POST /large", wait)
+    proxy = await front("generic", limits={"request_bytes": 100_000})
+    body = b" " * 99_000 + b"{}"
+    large = [
+        asyncio.create_task(proxy.send("POST /large", data=body, headers=JSON)) for _ in range(9)
+    ]
+    refused = await next(asyncio.as_completed(large))
+    assert (refused.status, refused.headers["Retry-After"]) == (503, "1")
+    assert (await proxy.send("POST /small", {})).status == 200
+    go_on.set()
+    await asyncio.gather(*large)
+    assert (await proxy.send("POST /large", data=body, headers=JSON)).status == 200
