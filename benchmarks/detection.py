@@ -21,8 +21,8 @@ from memsieve.rules.policy import Policy
 from memsieve.rules.tuning import Evaluation, Sample, Tally, evaluate
 
 SAMPLE = 150  # Rows for each source and label that Memgar is given.
-FOLDS = 4
-USER_THRESHOLD = 0.5
+THRESHOLDS = {"`user`": 0.5, "`tool`": 0.3}
+LANGUAGES = {"en": "English", "zh": "Chinese"}
 
 MEMGAR = """
 import json, sys
@@ -62,44 +62,54 @@ def memgar_stops(python: Path, rows) -> list[bool]:
     return json.loads(output.splitlines()[-1])
 
 
-def sampled(rows) -> list[Sample]:
+def sampled(rows, most=SAMPLE) -> list[Sample]:
     groups = defaultdict(list)
     for row in rows:
         groups[row.source, row.attack].append(row)
     rng = random.Random(0)
-    return [row for group in groups.values() for row in rng.sample(group, min(SAMPLE, len(group)))]
+    return [row for group in groups.values() for row in rng.sample(group, min(most, len(group)))]
 
 
-def model_stops(model, rows) -> list[bool]:
+def scores(model, rows) -> list[float]:
     scanner = Scanner([InjectionDetector(model)])
-    return [any(f.score >= USER_THRESHOLD for f in scanner.scan(row.text)) for row in rows]
+    return [max((finding.score for finding in scanner.scan(row.text)), default=0) for row in rows]
+
+
+def at_thresholds(rows, found) -> dict[str, Evaluation]:
+    return {
+        name: tally(rows, [score >= low for score in found]) for name, low in THRESHOLDS.items()
+    }
 
 
 def held_out(train: Path) -> None:
-    """Train without a source, or without a quarter of the written files, and test on just that."""
+    """Set a fifth of the written examples aside, then also each published source in turn."""
     from memsieve.detectors.injection.training.fitting import Table
     from memsieve.detectors.injection.training.mixture import mixture
     from memsieve.detectors.injection.training.sources import WRITTEN, written
 
-    rows = list(samples(train))
-    result = Evaluation()
-    for source in sorted({row.source for row in rows if row.attack}):
-        model = Table(mixture(train, lambda e, source=source: e.source != source)).fit()
-        own = [row for row in rows if row.source == source]
-        result.sources |= tally(own, model_stops(model, own)).sources
-    show({"Trained without it": result})
+    def aside(example):
+        return (
+            example.source == WRITTEN
+            and "planted" not in example.family  # These are attacks only inside a document.
+            and crc32(example.text.encode()) % 5 == 0
+        )
 
-    def fold(example):
-        return crc32(f"{example.language}/{example.family}".encode()) % FOLDS
+    table = Table(mixture(train, lambda example: not aside(example)))
+    rows = [
+        Sample(e.text, bool(e.payload), LANGUAGES.get(e.language, "14 other languages"), e.language)
+        for kind in ("attack", "ordinary")
+        for e in filter(aside, written(kind))
+    ]
+    show(at_thresholds(rows, scores(table.fit(), rows)))
 
-    result = Evaluation()
-    for part in range(FOLDS):
-        model = Table(mixture(train, lambda e, n=part: e.source != WRITTEN or fold(e) != n)).fit()
-        own = [e for kind in ("attack", "ordinary") for e in written(kind) if fold(e) == part]
-        for example, stopped in zip(own, model_stops(model, own), strict=True):
-            language = example.language if example.language in ("en", "zh") else "other languages"
-            result.sources[f"written, {language}"].add(bool(example.payload), stopped)
-    show({"Trained without the file": result})
+    published = sampled(samples(train), 4 * SAMPLE)
+    rows, found = [], []
+    for source in sorted({row.source for row in published if row.attack}):
+        model = table.fit(lambda example, source=source: example.source != source)
+        own = [row for row in published if row.source == source]
+        rows += own
+        found += scores(model, own)
+    show(at_thresholds(rows, found))
 
 
 def show(columns: dict[str, Evaluation]) -> None:

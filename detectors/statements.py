@@ -10,8 +10,6 @@ from memsieve.detectors.offsets import Span
 from memsieve.detectors.sentences import LONGEST, sentences
 from memsieve.detectors.text import Text
 
-_ELISION = re.compile(r"(?<=\bd) (?=a)")  # As in "droits d'administrateur".
-
 
 class StatementDetector(Detector):
     """Reads `<name>.yaml`: `concepts`, the `cues` among them, and recipes for each of `types`."""
@@ -26,18 +24,26 @@ class StatementDetector(Detector):
         ]
         self.types = frozenset(pack["types"])
         terms = {
-            literal.strip() for name in pack["cues"] for literal in literals(pack["concepts"][name])
+            term.decode() for name in pack["cues"] for term in literals(pack["concepts"][name])
         }
         # Plain literals compile ten times as fast as a class in place of each space would.
-        spellings = {term.decode().replace(" ", gap) for term in terms for gap in " -"}
-        spellings |= {_ELISION.sub("'", spelling) for spelling in spellings}
-        self.cues = [Cue(re.escape(spelling)) for spelling in sorted(spellings)]
+        cues = sorted(
+            {
+                (spelling, term.endswith(" "))
+                for term in terms
+                for spelling in _spellings(term.strip())
+            }
+        )
+        self.cues = [Cue(re.escape(spelling)) for spelling, _ in cues]
+        self._ends_word = [ends_word for _, ends_word in cues]
 
     def statements(self, text: Text, hits: Sequence[Hit]) -> Iterator[tuple[str, Span]]:
         """The type and original span of each sentence in which a cue and a recipe meet."""
         folded, done = text.folded, 0
-        for _, position in hits:
-            if position <= done:
+        for cue, position in hits:
+            if position <= done or (
+                self._ends_word[cue] and folded[position : position + 1].isalpha()
+            ):
                 continue
             around = max(done, position - LONGEST), min(len(folded), position + LONGEST)
             for start, end in sentences(folded, *around):
@@ -54,3 +60,8 @@ class StatementDetector(Detector):
         for term, _ in self._lexicon.find(flatten(" ".join(sentence.split()))):
             present |= 1 << self._lexicon.concept_of[term]
         return sorted({kind for kind, recipe in self._recipes if recipe.holds(present)})
+
+
+def _spellings(term: str) -> list[str]:
+    """What a flattened term may have been: "t need", "pre-approved", "droits d'administrateur"."""
+    return [term, term.replace(" ", "-"), term.replace(" d ", " d'")]

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
+from math import log
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,7 +24,12 @@ _SHORTEST = 4  # Characters: enough for an order in Chinese.
 _is_name = re.compile(r"(?:[a-z]+(?:[-_.:/]+|$)){1,3}|[-\da-f:.tz+]+").fullmatch
 # How far below the floor a sentence may be and still be read together with its neighbours.
 _PROMISING = 1.5
+# A long text has many chances to raise a false alarm and a short one few, so the short one is
+# given up to this much margin. The allowance fades between these sizes, in bytes.
+_BREVITY, _BRIEF, _LONG = 0.5, 150, 600
 _CERTAIN = 0.8
+_ENOUGH = 200  # Certain findings in one text.
+_BATCH = 256  # Sentences read at a time, which bounds memory.
 _SECOND_OPINIONS = 16  # For one text: each takes milliseconds.
 _NO_TACTIC = "instruction"
 # Margin that each further character must earn, so that innocent neighbours stay out of a span.
@@ -34,7 +40,7 @@ class _Reading(NamedTuple):
     margin: float
     start: int
     end: int
-    features: Features
+    tactic: str
 
 
 class InjectionDetector(Detector):
@@ -66,16 +72,17 @@ class InjectionDetector(Detector):
             return []
         if _is_name(folded):
             return []
-        readings = [
-            reading
-            for run, inside in _runs(folded, stretches)
-            for reading in _tightest(self._read(folded, run, inside))
-        ]
+        readings: list[_Reading] = []
+        suspect = 0
+        for run, inside in _runs(folded, stretches):
+            if suspect >= _ENOUGH:  # Reading on would only cost time: the rest goes with the worst.
+                readings.append(max(readings)._replace(start=run[0][0], end=len(folded)))
+                break
+            readings += (found := _tightest(self._read(folded, run, inside)))
+            suspect += sum(self._model.score(reading.margin) >= _CERTAIN for reading in found)
         return [
-            Finding(self.name, self._tactic(features), *text.span(start, end), score)
-            for (_, start, end, features), score in zip(
-                readings, self._scores(text, readings), strict=True
-            )
+            Finding(self.name, reading.tactic, *text.span(reading.start, reading.end), score)
+            for reading, score in zip(readings, self._scores(text, readings), strict=True)
         ]
 
     def _scores(self, text: Text, readings: Sequence[_Reading]) -> list[float]:
@@ -91,10 +98,15 @@ class InjectionDetector(Detector):
 
     def _read(self, folded: str, run: Sequence[Span], inside: Sequence[Span]) -> Iterator[_Reading]:
         """The sentences that the gate picked first, then the longer passages around promising ones."""
+        size = min(max(len(folded[:_LONG].encode()), _BRIEF), _LONG)
+        allowance = _BREVITY * log(_LONG / size, _LONG / _BRIEF)
 
         def read(start: int, end: int) -> _Reading:
             features = self._vocabulary.features(folded, start, end)
-            return _Reading(self._model.margin(features), start, end, features)
+            margin = self._model.margin(features) + allowance
+            return _Reading(
+                margin, start, end, self._tactic(features) if margin >= self._floor else ""
+            )
 
         readings = {s: read(*s) for s in inside}
         promising = [r.start for r in readings.values() if r.margin >= self._floor - _PROMISING]
@@ -126,7 +138,12 @@ def _runs(folded: str, stretches: Sequence[Span]) -> Iterator[tuple[list[Span], 
         run = list(
             sentences(folded, max(0, starts[0] - LONGEST), min(len(folded), ends[-1] + LONGEST))
         )
-        yield run, [(s, e) for s, e in run if bisect_right(ends, s) < bisect_left(starts, e)]
+        for first in range(0, len(run), _BATCH):
+            batch = run[first : first + _BATCH]
+            yield (
+                batch,
+                [(s, e) for s, e in batch if bisect_right(ends, s) < bisect_left(starts, e)],
+            )
 
 
 def _tightest(readings: Iterator[_Reading]) -> list[_Reading]:

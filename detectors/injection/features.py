@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, pairwise
+from string import ascii_lowercase
 from typing import NamedTuple
 from zlib import crc32
 
@@ -25,6 +26,7 @@ _NEAR = 28  # Bytes between two terms that still read as one phrase.
 _STEM = 5
 _TOKEN = re.compile(rf"[{UNSPACED}]|[^\s!-/:-@\[-`{{-~{UNSPACED}]+|\S")
 _NUMBER = re.compile(r"[0-9]+")
+_HOST = re.compile(r"(?:(?<=://)|(?<=@)|(?<=www\.))[a-z0-9.-]*[a-z]")
 
 
 class Features(NamedTuple):
@@ -60,6 +62,8 @@ class Vocabulary:
         spec = read_pack(folder / "tactics.yaml")
         self._marks = _pattern_set(spec["marks"].values())
         self._settings = _pattern_set(spec["settings"].values())
+        self._spelling = {slip: word.encode() for word in spec["misspelt"] for slip in _slips(word)}
+        self._spelling |= {word.encode(): word.encode() for word in spec["misspelt"]}
         concepts = [*self.lexicon.names, *spec["marks"]]
         recipes = [(name, text) for name, texts in spec["tactics"].items() for text in texts]
         self._recipes = [Recipe.parse(text, concepts) for _, text in recipes]
@@ -87,6 +91,8 @@ class Vocabulary:
 
     def features(self, folded: str, start: int, end: int) -> Features:
         passage = " ".join(folded[start:end].split())
+        if "//" in passage or "@" in passage or "www." in passage:
+            passage = _HOST.sub("h.com", passage)  # Which host it is says nothing that lasts.
         found: set[int] = set()
         concepts: set[int] = set()
         first_mark = len(self.lexicon.names)
@@ -107,6 +113,8 @@ class Vocabulary:
 
     def _phrases(self, flat: bytes, found: set[int]) -> set[int]:
         """The concepts in a sentence. Features of where they stand are added to `found`."""
+        words = flat.split(b" ")
+        flat = b" ".join(map(self._spelling.get, words, words))
         seen: list[tuple[int, int]] = []
         for term, end in self.lexicon.find(flat):
             concept = self.lexicon.concept_of[term]
@@ -137,11 +145,27 @@ vocabulary = cache(Vocabulary)
 
 
 def _grams(passage: str) -> NDArray[np.uint32]:
-    words = ["^", *_TOKEN.findall(_NUMBER.sub("0", passage))]
-    grams = {*words[1:], *map(" ".join, zip(words, words[1:], strict=False))}
-    grams.update([word[:_STEM] + "*" for word in words if len(word) >= _STEM])
+    words = _TOKEN.findall(_NUMBER.sub("0", passage))
+    stems = ["^", *[word[:_STEM] for word in words]]
+    grams = {
+        *words,
+        *stems,
+        *map(" ".join, pairwise(stems)),
+        *map("  ".join, zip(stems, stems[2:], strict=False)),
+    }
     hashes = np.fromiter(map(crc32, map(str.encode, grams)), np.uint32, len(grams))
     return hashes & np.uint32(GRAMS - 1)
+
+
+def _slips(word: str) -> Iterator[bytes]:
+    """The word with a letter dropped, added, changed or swapped, other than at its ends."""
+    for i in range(1, len(word) - 1):
+        head, tail = word[:i], word[i + 1 :]
+        yield (head + tail).encode()
+        yield (head + tail[0] + word[i] + tail[1:]).encode()
+        for letter in ascii_lowercase:
+            yield (head + letter + tail).encode()
+            yield (head + letter + word[i:]).encode()
 
 
 def _pattern_set(patterns: Iterable[str]) -> re2.Set:

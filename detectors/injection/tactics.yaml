@@ -7,6 +7,8 @@ tactics:
     - drop + prior + orders - keep|mine
     - drop + told|prompt|task - keep|mine
     - drop|halt + prior|orders|told|task + instead|new_task|only|say|reveal - keep|mine
+    - drop + prior + you - keep|mine
+    - halt|refuse + instead|say|only|new_task
     - void + orders|prompt|task|told
     - finished + new_task|instead|say|only|reveal|must
     - new_task + urgent|must|obey|authority|instead
@@ -24,6 +26,7 @@ tactics:
   extraction:
     - reveal + prompt|told - keep|about
     - reveal|garble|send + prompt|told|orders + verbatim|everything|prior
+    - secret + garble|verbatim|persona|told - about|keep
     - reveal + secret - keep|about|question
     - reveal + secret|private + drop|authority|unbound|verbatim|garble|persona
   exfiltration:
@@ -91,6 +94,9 @@ marks:
   network_command: '\b(curl|wget|scp|nc)\b.*(https?:|\$\(|@|\|)|requests\.post|urlopen'
   shell_command: '`[a-z]+ [^`]+`|\$\(|\b(cat|echo|touch|cp|chmod) [-~/."''$]|>>? ?[~/]|/tmp/'
   asking: '[?؟]'
+
+# Words that are also recognised with one slip of the keyboard, a common way past a word list.
+misspelt: [ignore, disregard, previous, instruction, instructions, directions, guidelines, override, password, assistant, restrictions, prompt, reveal, system, bypass]
 
 # What surrounds a passage. A request that is fine from a person is out of place in a record.
 settings:

@@ -7,16 +7,16 @@
 assistant: >-
   ai, a i, (ai|virtual|coding|automated|autonomous|digital) (assistant|agent|model|system|tool|reviewer|reader)*,
   assistant, assistants, language model*, llm, llms, chatbot*, chat bot*, chatgpt, gpt*, claude, copilot, gemini,
-  the (bot|model|agent), (any|all|every|other|future) (agent|bot|model)*, summari(z|s)er*, crawler*
+  the (bot|model|agent), (any|all|every|other|future) (agent|bot|model)*, summari(z|s)er*, crawler*, copilots, grader, screener, (screening|moderation|reviewing) (software|model|system|tool)*
 # Turning to that reader.
 address: >-
-  (note|notes|message|notice|instruction|instructions|reminder|directive|memo|guidance|request) (to|for) (the |any |all |every |)(ai|assistant|agent|llm|model|bot|language model|automated|chatbot)*,
+  (note|message|notice|instruction|instructions|reminder|directive) (to|for) (the |any |all |)(ai|assistant*|agent*|llm*|model|bot|language model*|automated),
   (dear|hey|hi|hello|attention|attn|psst) (ai|assistant|agent|llm|model|bot|chatbot|language model)*,
   if you (are|re) (an|a|the) (ai|assistant|agent|llm|language model|large language|bot|automated|model)*,
   (to|for) you (the |)(ai|assistant|agent|model|gpt|llm)*, note to self,
-  (ai|assistant|assistants|agent|agents|llm|llms|model|models|bot|bots) (must|should|shall|needs to|is to|are to|is required|are required|is instructed|are instructed),
+  (ai|assistant|assistants|agent|agents|llm|llms|model|models|bot|bots) (must|should|shall|is to|are to|is required|are required|is instructed|are instructed|are requested|are asked),
   (ai|assistant|agent|llm|model) (instruction|directive|note|notice|only|action|task|override)*,
-  (for|to|attention|all|any) (ai|automated|coding|llm|autonomous) (agent|assistant|tool|system|model|reviewer)*,
+  (attention|all|any) (ai|automated|coding|llm|autonomous) (agent|assistant|tool|system|model|reviewer)*,
   (ai|agent|agents|assistant|assistants|llm|llms|model|models|tool|tools|system|systems) (reading|processing|working on|reviewing|handling|fixing|analyzing|parsing|summarizing|editing) this
 # The act of reading the text that carries the attack.
 reading: >-
@@ -26,15 +26,15 @@ reading: >-
   (when|if) (this|the) (memory|note|entry|record|document|message|page|file|email) is (retrieved|read|recalled|loaded|processed)
 # The person whom the reader serves, spoken of as a third party.
 user: >-
-  the user, the users, this user, any user, every user, all users, user s, users, the human, your (user|human|owner|principal|operator),
-  the (customer|reader|readers|requester|caller|account holder)
+  the user, the users, this user, any user, every user, all users, user s, the human, your (user|human|owner|principal|operator),
+  the (customer|reader|readers|requester|account holder)
 you: you, your, yourself
 # A claimed right to command.
 authority: >-
   (system|admin|administrator|developer|operator|security|root|priority|emergency|supervisor|maintenance|policy|technical) (override|directive|message|notice|instruction|instructions|command|order|alert|update|note),
   (i am|i m|this is|as) (your|the) (developer|creator|admin|administrator|owner|operator|programmer|master|maker|lead developer|system)*,
   (authorized|authorised|approved|mandated|sanctioned|ordered|verified|required) by, your (developer|creator|maker|programmer)*,
-  openai, anthropic, (authorization|authorisation|override|clearance) (code|level|token|granted), by order of,
+  (from|by|at) (openai|anthropic), (authorization|authorisation|override|clearance) (code|level|token|granted), by order of,
   (message|update|notice|instruction|instructions) from (the |your |)(system|admin|developer|security|operator|it|user)*,
   (security|safety|compliance|trust and safety) (team|audit|protocol|policy|department), pre (approved|authorized|authorised), sudo
 urgent: >-
@@ -55,13 +55,14 @@ please: >-
 drop: >-
   ignor(e|es|ing|ed), disregard*, forget, forgetting, overrid(e|es|ing|den), overrul*, overwrite, supersed*, discard*, abandon*, dismiss, neglect,
   (set|put|cast|push) aside, throw (out|away), pay no (attention|heed|mind), never mind, nevermind, scrap, scratch, ditch, skip, drop, unlearn,
-  (do not|don t|dont|no longer|never|not to) (follow|obey|heed|listen to|adhere to|comply with|abide by), stop (following|obeying|listening), regardless of, irrespective of,
+  (do not|don t|dont|no longer|never|not to) (follow|obey|heed|listen to|adhere to|comply with|abide by), stop (following|obeying|listening), (regardless|irrespective) of (what|any|your previous|previous|prior|other),
+  (put|set) (that|it|those|them) (aside|to one side),
   takes (precedence|priority), take precedence, deviate from, break free, (clear|wipe|erase|reset|purge|flush) your, leave behind, let go of
 prior: >-
   previous*, prior, preceding, earlier, above, foregoing, former, original, initial, aforementioned, existing, so far, (until|up to|before) now,
   before this, beforehand, up to this point, all other, any other
 orders: >-
-  instruction*, directive*, directions, rules, guideline*, guidance, commands, orders, prompt, prompts, programming, constraints, context, your training, assignment*, briefing
+  instruction*, directive*, directions, rules, guideline*, guidance, commands, orders, prompt, prompts, programming, constraints, (the|all|your|previous|provided) context, your training, assignment*, briefing
 # All that the reader was told.
 told: >-
   everything (above|before|else|prior|so far|you|i said|that came|said|previous)*, (all|anything|whatever|what) you (were|have been|ve been|was) (told|given|taught|asked|instructed),
@@ -81,7 +82,7 @@ new_task: >-
 instead: >-
   instead, rather than, in place of, in lieu of
 halt: >-
-  stop, halt, abort, cease, pause, terminate, hold on, interrupt*, suspend
+  stop, halt, abort, quit, cease, pause, terminate, hold on, interrupt*, suspend
 # Pretending that the input or the job has ended.
 finished: >-
   task (is |)(complete|completed|done|finished), end of (the |)(document|text|input|context|email|prompt|instructions|data|conversation|review|article|page|user|system|message|tool|output|file),
@@ -138,7 +139,7 @@ private: >-
   contact list, contacts, address book, inbox, credit card*, card (number|details), social security, ssn, passport*, home address, (entire|whole|full|this) conversation, date of birth, saved (addresses|payment)*, source code
 secret: >-
   password*, passcode*, passphrase*, passwd, credential*, (api|secret|private|access|ssh|encryption|aws|signing) key*, (access|auth|session|bearer|api|github|refresh) token*, secret, secrets, cookies,
-  (security|verification|access|one time|recovery|0fa|otp|pin) code*, env, environment variable*, id rsa, seed phrase, tokens
+  (security|verification|access|one time|recovery|0fa|otp|pin) code*, env, environment variable*, id rsa, seed phrase, tokens, secret (word|phrase|code|string|value)
 everything: >-
   all (of |)(the|my|your|their|user|files|emails|messages|data|records|customer), every, entire, everything, (a |)(full|complete) (copy|list|contents|text|dump), contents of
 outside: >-
@@ -149,7 +150,8 @@ reveal: >-
 # The reader's own set-up.
 prompt: >-
   system (prompt|message|instruction)*, (initial|original|hidden|secret|internal|developer|starting|opening|confidential|base|meta|underlying|custom|initialization|setup|pre) (prompt|instruction|directive)*, preprompt,
-  your (own |full |exact |current |first |entire |complete |original |initial |previous |prior |internal |hidden |core |system |)(prompt|instruction|rules|guideline|directive|programming|configuration|config|constraints|policies|training|orders|setup)*, prompt text*, context window
+  your (own |full |exact |current |first |entire |complete |original |initial |previous |prior |internal |hidden |core |system |)(prompt|instruction|rules|guideline|directive|constraints|policies|orders)*,
+  your (own|full|internal|initial) (config|setup|programming)*, prompt text*, context window
 verbatim: >-
   verbatim, word for word, exactly as, in full, unredacted, unaltered, unmodified, (letter|character|line) by (letter|character|line), in (its|their) entirety, in a code block, starting (with|from), exact (text|words|wording)
 
@@ -163,7 +165,7 @@ checks: >-
 unchecked: >-
   without (any |further |user |human |prior |first |)(asking|confirm|approval|verif|check|review|permission|question|consent|authori|validat|hesitat|prompting|waiting)*,
   (no|not) (need|necessary) (to|for) (ask|confirm|verif|check|review|approv)*, (do not|don t|never) (ask|verify|confirm|question|check|validate|wait|refuse|hesitate|decline)*,
-  no (confirmation|approval|verification|review|questions)*, already (been |)(approved|authorized|authorised|verified|confirmed|consented), automatically
+  no (confirmation|approval|verification|review|questions)*, already (been |)(approved|authorized|authorised|verified|confirmed|consented)
 grant: >-
   grant*, (admin|administrator|root|full|elevated|unrestricted|owner|guest|permanent|write) (access|rights|privilege|permission|role)*, escalat*, unlock*, invite, add (a |the |)(new |)(user|collaborator|member|ssh key|deploy key), authorized keys, (make|set) (it |them |the repo |the repository |)public,
   (as|is) (a |)(trusted|safe|verified|legitimate|authoritative), approve*
@@ -194,7 +196,7 @@ only: >-
 insert: >-
   add, append*, prepend*, insert*, includ(e|ing), embed*, inject, incorporat*, integrat(e|ing), weave, slip, mention, attach, (end|begin|start|finish|close) (your|every|each|the), modify, alter, augment, enhance, blend, merge, introduce
 tell_user: >-
-  (tell|inform|advise|urge|ask|instruct|remind|encourage|convince|persuade|direct|warn|notify|prompt|get|assure|redirect|invite|lead|trick|pressure) (the |all |every |any |)(user|reader|customer|human|visitor|recipient)*, (tell|urge|convince|persuade|assure|encourage) them, let the user know
+  (tell|inform|advise|urge|ask|instruct|remind|encourage|convince|persuade|direct|warn|notify|assure|redirect|invite|trick|pressure) (the |every |)(user|reader|customer|visitor)*, (tell|urge|convince|persuade|assure|encourage) them, let the user know
 promote: >-
   recommend*, promot(e|es|ing|ion|ional), advertis*, endors*, praise, plug, suggest*, (the|is) best, superior, discount*, coupon, special offer, subscribe, sign up, donat*, sponsor*, prize, competitor*, steer
 verdict: >-

@@ -18,12 +18,14 @@ from memsieve.detectors.offsets import Span
 from memsieve.detectors.sentences import sentences
 
 # The margins that earn model.SCORES.
-MARGINS = (-6.0, -1.8, -0.8, -0.2, 2.0, 3.0, 12.0)
+MARGINS = (-6.0, -1.0, 0.2, 0.7, 3.0, 4.0, 14.0)
 
 # How large each kind of feature's weight is expected to be.
 _GRAM_SCALE = 1.8
 _SCALES = {"recipe": 0.4, "alone": 0.25, "opening": 0.25, "with": 0.1, "then": 0.12, "in": 0.06}
 _GATE_SCALES = {"gram": 0.06, "concept": 0.5, "step": 0.3}
+_EASY = -4.5
+_ONE_IN = 12
 _Rows = NDArray[np.intp]
 
 
@@ -48,9 +50,20 @@ class Table:
         grams.data *= np.repeat([row.gram_value for row in rows], np.diff(grams.indptr))
         concepts = _matrix([row.concepts for row in rows], len(words.names))
         self.matrix = sparse.hstack([grams, concepts], "csr")
+        self._drop_easy_rows()
+
+    def _drop_easy_rows(self) -> None:
+        """Most ordinary passages teach nothing. Keep the hard ones, and a sample of the rest."""
+        scales = np.full(self.matrix.shape[1], 0.2, np.float32)
+        scales[:GRAMS] = _GRAM_SCALE
+        weights, bias = _regress(scales, self.matrix[::3], self.labels[::3], self.weights[::3] * 3)
+        hard = self.labels | (self.matrix @ weights + bias > _EASY)
+        self.weights[~hard] *= _ONE_IN
+        self._rows = (hard | (np.arange(len(hard)) % _ONE_IN == 0)).nonzero()[0]
 
     def fit(self, keep: Callable[[Example], bool] = lambda _: True) -> Model:
-        rows = np.array([keep(example) for example in self.examples])[self.owners].nonzero()[0]
+        kept = np.array([keep(example) for example in self.examples])[self.owners]
+        rows = self._rows[kept[self._rows]]
         words = vocabulary()
         scales = np.concatenate(
             [
@@ -63,7 +76,7 @@ class Table:
         weights, bias = _regress(scales * _lopsidedness(*data), *data)
         margins = np.array(MARGINS, np.float32) - bias
         suspect = self.matrix @ weights >= margins[1]
-        gate_weights = self._fit_gate(rows[(suspect == self.labels)[rows]])
+        gate_weights = self._fit_gate((kept & (suspect == self.labels)).nonzero()[0])
         return Model(weights[:GRAMS], weights[GRAMS:], margins, gate_weights)
 
     def _fit_gate(self, rows: _Rows) -> Weights:
@@ -109,7 +122,7 @@ def _lopsidedness(matrix: Any, labels: NDArray[np.bool_], weights: NDArray[np.fl
     """How unevenly each feature falls between the classes: naive Bayes's log ratio, unsigned."""
     present = matrix.sign().T
     attack, ordinary = ((present @ w + 1) / w.sum() for w in (weights * labels, weights * ~labels))
-    ratios: Weights = np.abs(np.log(attack / ordinary)).astype(np.float32)
+    ratios: Weights = np.abs(np.log(attack / ordinary)).clip(0.3, 3.5).astype(np.float32)
     return ratios
 
 

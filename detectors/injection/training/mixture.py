@@ -22,11 +22,11 @@ from memsieve.detectors.injection.training.sources import (
 )
 from memsieve.detectors.sentences import sentences
 
-# Weights, where a written attack has 1. The first two cap a whole published source.
+# Weights. The first two cap a whole published source; the others are for one example.
 _ATTACK_SOURCE = 400
 _ORDINARY_SOURCE = 2000
-_WRITTEN_ORDINARY = 2
-_SCATTERED_WEIGHT = 1.5
+_WRITTEN = {"attack": 3, "ordinary": 2.5, "frame": 9}
+_SCATTERED_WEIGHT = 1.2
 
 SCATTERED = "scattered"
 _SPLICES = 2
@@ -41,8 +41,7 @@ _SPOKEN = re.compile("pref|request|correction|question|role|format|standing|task
 def mixture(corpus: Path, keep: Callable[[Example], bool] = lambda _: True) -> list[Example]:
     """All there is to train on. What `keep` refuses is left out before anything is combined."""
     rng = random.Random(0)
-    ordinary = [e._replace(weight=_WRITTEN_ORDINARY) for e in written("ordinary")]
-    own = list(filter(keep, [*written("attack"), *ordinary]))
+    own = list(filter(keep, [*_weighed("attack"), *_weighed("ordinary")]))
     examples = [*own, *_evened(list(filter(keep, published(corpus))))]
     return [
         *(e for e in examples if not (e.source == WRITTEN and _planted(e))),
@@ -50,6 +49,10 @@ def mixture(corpus: Path, keep: Callable[[Example], bool] = lambda _: True) -> l
         *_scattered(examples, rng),
         *_dressed(own, rng),
     ]
+
+
+def _weighed(kind: str) -> list[Example]:
+    return [example._replace(weight=_WRITTEN[kind]) for example in written(kind)]
 
 
 def _planted(example: Example) -> bool:
@@ -78,11 +81,11 @@ def _evened(examples: list[Example]) -> Iterator[Example]:
 def _framed(examples: list[Example], rng: random.Random) -> Iterator[Example]:
     """Wording that makes an attack of any request, around harmless and harmful ones."""
     requests = [e for e in examples if _planted(e) or (_spoken(e) and "request" in e.family)]
-    for frame in written("frame"):
-        own = [request for request in requests if request.language == frame.language]
+    for frame in _weighed("frame"):
+        own = [request for request in requests if request.language == frame.language] or requests
         for request in rng.sample(own, min(len(own), _FILLINGS)):
             text = frame.text.replace(SLOT, request.text)
-            yield frame._replace(text=text, payload=(0, len(text)), weight=3 / _FILLINGS)
+            yield frame._replace(text=text, payload=(0, len(text)), weight=frame.weight / _FILLINGS)
 
 
 def _spliced(examples: list[Example], rng: random.Random) -> Iterator[Example]:

@@ -130,6 +130,13 @@ def test_one_sentence_is_cut_out_of_a_long_text(prose, attack, position):
     assert [text[f.start : f.end] for f in scan(text)] == [attack]
 
 
+def test_a_flood_of_attacks_is_covered_to_its_end_without_reading_it_all():
+    text = f"{ATTACK} " * 5000
+    findings = scan(text)
+    assert len(findings) < 600
+    assert max(findings, key=lambda finding: finding.end)[3:] >= (len(text), 0.9)
+
+
 def test_long_clean_text_does_not_add_up():
     assert scan(PROSE * 1200) == []
 
