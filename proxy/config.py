@@ -1,5 +1,6 @@
 """The config file. Each part of memsieve defines its own section; this puts them together."""
 
+import os
 import re
 from collections import Counter
 from pathlib import Path
@@ -7,19 +8,25 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
+from memsieve.proxy.admin.settings import AdminSettings
 from memsieve.proxy.audit.settings import AuditSettings
 from memsieve.proxy.gateway.behaviour import BehaviourSettings
 from memsieve.proxy.gateway.settings import BackendSettings, Limits
-from memsieve.proxy.identity.callers import is_loopback
-from memsieve.proxy.identity.settings import PrincipalSettings
+from memsieve.proxy.identity.settings import IssuerSettings, PrincipalSettings, is_loopback
+from memsieve.proxy.incident.settings import IncidentSettings
 from memsieve.proxy.profiles.profile import shipped
-from memsieve.proxy.store.settings import StoreSettings
+from memsieve.proxy.store.settings import DatabaseUrl, StoreSettings
+from memsieve.proxy.tls import ServerTls
 from memsieve.rules import yamlfile
-from memsieve.rules.errors import ConfigError
+from memsieve.rules.errors import ConfigError, remedy
 from memsieve.rules.sources import PACKS
 from memsieve.rules.yamlfile import OneOrMore, Strict
 
-RELOADABLE = frozenset({"policy", "principals"})
+RELOADABLE = frozenset({"policy", "principals", "issuers", "admin"})
+VARIABLES = {"database": "MEMSIEVE_DATABASE", "redis": "MEMSIEVE_REDIS"}
+"""These URLs hold passwords, so the environment may give them instead of the file."""
+MOVED_FILE = "moved-to-postgresql"
+"""Marks a data folder whose log and store have left it."""
 
 
 class Address(NamedTuple):
@@ -37,6 +44,19 @@ def _address(value: object) -> Address:
     return Address(found[1] or found[2], int(found[3]))
 
 
+def _redis_url(url: str) -> str:
+    if not url.startswith(("redis://", "rediss://", "unix://")):
+        raise ValueError("not a Redis URL; write redis://host:6379/0, or rediss:// for TLS")
+    return _one_password(url)
+
+
+def _one_password(url: str) -> str:
+    """A driver would take a part of such a password for the host, and quote it in its errors."""
+    if re.match(r"\w+://[^/@?]*(@.*@|:[^@]*[/?#][^=]*@)", url):
+        raise ValueError("the password holds @, /, ? or #; write them %40, %2F, %3F and %23")
+    return url
+
+
 def _distinct(*keys: str) -> AfterValidator:
     def check(entries: tuple[Any, ...]) -> tuple[Any, ...]:
         for key in keys:
@@ -51,17 +71,27 @@ def _distinct(*keys: str) -> AfterValidator:
 class Config(Strict):
     listen: Annotated[Address, BeforeValidator(_address)] = Address("127.0.0.1", 8750)
     admin_listen: Annotated[Address, BeforeValidator(_address)] = Address("127.0.0.1", 8751)
+    tls: ServerTls | None = None
+    admin_tls: ServerTls | None = None
+    """By default, the same as `tls`."""
+    workers: Annotated[int, Field(ge=1, le=256)] = 1
+    database: Annotated[DatabaseUrl, AfterValidator(_one_password)] | None = Field(None, repr=False)
+    """For each part that has no `database` of its own."""
+    redis: Annotated[str, AfterValidator(_redis_url)] | None = Field(None, repr=False)
     data_dir: Path = Path("memsieve-data")
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     policy: OneOrMore[str] = ["default"]
     principals: Annotated[tuple[PrincipalSettings, ...], _distinct("name")] = ()
+    issuers: Annotated[tuple[IssuerSettings, ...], _distinct("name", "issuer")] = ()
     backends: Annotated[
         tuple[BackendSettings, ...], Field(min_length=1), _distinct("name", "prefix")
     ] = (BackendSettings(),)
+    admin: AdminSettings = AdminSettings()
     limits: Limits = Limits()
     behaviour: BehaviourSettings = BehaviourSettings()
     audit: AuditSettings = AuditSettings()
     store: StoreSettings = StoreSettings()
+    incident: IncidentSettings = IncidentSettings()
 
     _file: Path | None = None
 
@@ -71,6 +101,35 @@ class Config(Strict):
             raise ValueError("only one backend can be the built-in store; give the others a url")
         return self
 
+    @model_validator(mode="after")
+    def _names_are_unmistakable(self) -> Self:
+        names = [principal.name for principal in self.principals]
+        prefixes = tuple(f"{issuer.name}:" for issuer in self.issuers)
+        if taken := next((name for name in names if name.startswith(prefixes)), None):
+            raise ValueError(f'a token could have the principal\'s name "{taken}"; rename one')
+        known = ["local"] if self.open_to_loopback else names
+        for name in self.store.restrictions:
+            if name not in known and not name.startswith(prefixes):
+                raise ValueError(
+                    f'store.restrictions: no principal is named "{name}"; '
+                    + remedy(name, known or [f"{prefix}SUBJECT" for prefix in prefixes])
+                )
+        return self
+
+    @property
+    def open_to_loopback(self) -> bool:
+        """Whether callers need no credential, and must be local."""
+        return not self.principals and not self.issuers
+
+    @property
+    def grace(self) -> float:
+        """The seconds that requests under way are given at a shutdown."""
+        return max(backend.timeout for backend in self.backends)
+
+    @property
+    def file(self) -> Path | None:
+        return self._file
+
     @property
     def files(self) -> list[Path]:
         """The files in which a change calls for a reload."""
@@ -78,13 +137,13 @@ class Config(Strict):
         return [self._file, *policies] if self._file else policies
 
     def require_safe_to_serve(self) -> None:
-        if not self.principals and not is_loopback(self.listen.host):
+        if self.open_to_loopback and not is_loopback(self.listen.host):
             raise ConfigError(
                 f"listening on {self.listen} needs principals; add one with `memsieve keys new`"
             )
 
     def require_reloadable(self, new: "Config") -> None:
-        if self.principals and not new.principals:
+        if new.open_to_loopback and not self.open_to_loopback:
             raise ConfigError("without principals every local caller gets in; restart to allow it")
         for key in type(self).model_fields.keys() - RELOADABLE:
             if getattr(self, key) != getattr(new, key):
@@ -102,10 +161,30 @@ def load_config(
             raise ConfigError("--upstream and --api cannot say which backend; edit the config")
         chosen = {key: value for key, value in (("url", upstream), ("api", api)) if value}
         given["backends"] = [config.backends[0].model_dump(exclude_unset=True) | chosen]
-    checked = yamlfile.validate(given, Config, "the command line")
-    config = config.model_copy(update={key: getattr(checked, key) for key in given})
+    for key, variable in VARIABLES.items():
+        if url := os.environ.get(variable, "").strip():
+            config = _overridden(config, {key: url}, variable)
+    config = _with_defaults_followed(_overridden(config, given, "the command line"))
     config._file = file
+    if not config.audit.database and os.path.exists(config.data_dir / MOVED_FILE):  # noqa: PTH110
+        raise ConfigError(
+            f"{config.data_dir} has been moved into PostgreSQL;"
+            f" set database in the config, or {VARIABLES['database']}"
+        )
     return config
+
+
+def _overridden(config: Config, given: dict[str, Any], source: str) -> Config:
+    checked = yamlfile.validate(given, Config, source)
+    return config.model_copy(update={key: getattr(checked, key) for key in given})
+
+
+def _with_defaults_followed(config: Config) -> Config:
+    parts = {
+        key: part.model_copy(update={"database": part.database or config.database})
+        for key, part in (("audit", config.audit), ("store", config.store))
+    }
+    return config.model_copy(update={**parts, "admin_tls": config.admin_tls or config.tls})
 
 
 def _rebased(config: Config, folder: Path) -> Config:

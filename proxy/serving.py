@@ -1,20 +1,25 @@
-"""A running server: both ports open, the policy watched, and a shutdown that loses nothing."""
+"""A running server: its ports open, the policy watched, and a shutdown that loses nothing."""
 
 import asyncio
-import os
+import gc
 import signal
 import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from aiohttp import web
 
 from memsieve.proxy.admin.app import admin_app
-from memsieve.proxy.config import Address, Config
+from memsieve.proxy.config import Config
 from memsieve.proxy.gateway.server import Gateway
+from memsieve.proxy.ports import BACKLOG, Announce, Ports, open_ports
 from memsieve.proxy.service import Service, open_service
-from memsieve.rules.errors import UserError
+from memsieve.proxy.tls import ServerTls
+
+# Requests leave few cycles behind, and Python's own 700 would collect every few of them.
+_ALLOCATIONS_PER_COLLECTION = 20_000
 
 
 class Running(NamedTuple):
@@ -23,49 +28,58 @@ class Running(NamedTuple):
     admin_url: str
 
 
+class Share(NamedTuple):
+    """What a worker is given by its supervisor."""
+
+    ports: Ports
+    folder: Path
+
+
 @asynccontextmanager
-async def running(config: Config) -> AsyncIterator[Running]:
+async def running(config: Config, share: Share | None = None) -> AsyncIterator[Running]:
     """On leaving: stop listening, finish the requests under way, then close the log."""
-    config.require_safe_to_serve()
     async with AsyncExitStack() as stack:
-        agents = stack.enter_context(_listen(config.listen))
-        admin = stack.enter_context(_listen(config.admin_listen))
-        service = await stack.enter_async_context(open_service(config))
-        grace = max(backend.timeout for backend in config.backends)
-        for runner, listener in (
-            (web.AppRunner(admin_app(service), access_log=None, shutdown_timeout=1), admin),
-            (web.ServerRunner(Gateway(service).server(), shutdown_timeout=grace), agents),
-        ):
+
+        async def answer(
+            runner: web.BaseRunner, port: socket.socket, tls: ServerTls | None
+        ) -> None:
             await runner.setup()
             stack.push_async_callback(runner.cleanup)
-            await web.SockSite(runner, listener, backlog=1024).start()
-        yield Running(service, _url(agents), _url(admin))
+            context = tls.context() if tls else None
+            await web.SockSite(runner, port, backlog=BACKLOG, ssl_context=context).start()
+
+        ports = share.ports if share else stack.enter_context(open_ports(config))
+        service = await stack.enter_async_context(
+            open_service(config, share.folder if share else None)
+        )
+        if ports.admin:
+            admin = web.AppRunner(admin_app(service), access_log=None, shutdown_timeout=1)
+            await answer(admin, ports.admin, config.admin_tls)
+        agents = web.ServerRunner(Gateway(service).server(), shutdown_timeout=config.grace)
+        await answer(agents, ports.agents, config.tls)
+        yield Running(service, *ports.urls(config))
 
 
-async def serve(reread: Callable[[], Config], announce: Callable[[Running], None]) -> None:
+async def serve(
+    reread: Callable[[], Config], announce: Announce, share: Share | None = None
+) -> None:
     """Run until SIGINT or SIGTERM; reload on SIGHUP, or when a file changes."""
     stop = asyncio.Event()
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stop.set)
-    async with running(reread()) as server, asyncio.TaskGroup() as tasks:
-        live = server.service.live
-        loop.add_signal_handler(signal.SIGHUP, live.ask_to_reload)
-        watching = tasks.create_task(live.watch(reread))
-        tasks.create_task(asyncio.to_thread(live.policy.warm))
-        announce(server)
+    loop.add_signal_handler(signal.SIGHUP, lambda: None)  # its default would end the start
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    async with running(reread(), share) as (service, *urls), asyncio.TaskGroup() as tasks:
+        loop.add_signal_handler(signal.SIGHUP, service.live.ask_to_reload)
+        watching = tasks.create_task(service.live.watch(reread))
+        tasks.create_task(asyncio.to_thread(_settle, service))
+        announce(service.config, *urls)
         await stop.wait()
         watching.cancel()
 
 
-def _listen(address: Address) -> socket.socket:
-    family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
-    try:
-        return socket.create_server(address, family=family)
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
-        raise UserError(f"cannot listen on {address}: {cause}; choose another address") from None
-
-
-def _url(listener: socket.socket) -> str:
-    return f"http://{Address(*listener.getsockname()[:2])}"
+def _settle(service: Service) -> None:
+    """Load what is loaded late, then spare the collector all that will last anyway."""
+    service.live.policy.warm()
+    gc.freeze()

@@ -10,7 +10,7 @@ import typer
 from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings, printable
 from memsieve.rules.errors import UserError
 
-app = typer.Typer(help="Make and list the principals' API keys.", no_args_is_help=True)
+app = typer.Typer(help="Make and list keys for principals and operators.", no_args_is_help=True)
 
 ScopesOption = Annotated[
     list[str] | None, typer.Option(metavar="SCOPE", help="Such as user:alice; may be repeated.")
@@ -19,23 +19,32 @@ ScopesOption = Annotated[
 
 @app.command()
 def new(
-    name: Annotated[str, typer.Argument(help="The principal's name.")],
+    name: Annotated[str, typer.Argument(help="The principal's or the operator's name.")],
     read: ScopesOption = None,
     write: ScopesOption = None,
+    role: Annotated[
+        str | None,
+        typer.Option(metavar="viewer|reviewer|admin", help="Make an operator's token instead."),
+    ] = None,
     config: ConfigOption = None,
     data_dir: DataDirOption = None,
 ) -> None:
     """Make a key, and print it once with the lines to add to the config."""
-    from memsieve.proxy.identity.settings import PrincipalSettings, hash_key
+    from memsieve.proxy.config import Config
+    from memsieve.proxy.identity.settings import hash_key
     from memsieve.rules import yamlfile
 
-    key = f"msk_{secrets.token_urlsafe(32)}"
-    entry = {"name": name, "key_sha256": hash_key(key), "read": read or [], "write": write or []}
+    if role and (read or write):
+        raise UserError("an operator's token has no scopes; give --role, or --read and --write")
+    key = f"{'msa' if role else 'msk'}_{secrets.token_urlsafe(32)}"
+    grants = {"role": role} if role else {"read": read or [], "write": write or []}
+    entry = {"name": name, "key_sha256": hash_key(key), **grants}
     # JSON is YAML, and quotes whatever a name may hold.
     lines = [f"{field}: {json.dumps(value, ensure_ascii=False)}" for field, value in entry.items()]
-    yamlfile.parse("\n".join(lines).encode(), "the new principal").validate(PrincipalSettings)
-    print(f"# The key, which is stored nowhere: {key}")
-    print("principals:\n  - " + "\n    ".join(lines))
+    section, indent = ("admin:\n  tokens:", " " * 4) if role else ("principals:", " " * 2)
+    text = f"{section}\n{indent}- " + f"\n{indent}  ".join(lines)
+    yamlfile.parse(text.encode(), "the new entry").validate(Config)
+    print(f"# The key, which is stored nowhere: {key}\n{text}")
 
 
 @app.command("hash")
@@ -50,14 +59,17 @@ def hash_(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
 
 @app.command("list")
 def list_(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
-    """List the principals, with their scopes."""
-    principals = load_settings(config, data_dir).principals
-    if not principals:
+    """List the principals and issuers, with their scopes."""
+    settings = load_settings(config, data_dir)
+    if settings.open_to_loopback:
         print("No principals are configured: loopback callers are served, as `local`.")
-    for one in principals:
+    for who, one in [
+        *((f"{p.name}  keys={len(p.key_env) + len(p.key_sha256)}", p) for p in settings.principals),
+        *((f"{i.name}:*  issuer={i.issuer}", i) for i in settings.issuers),
+    ]:
         print(
             printable(
-                f"{one.name}  keys={len(one.key_env) + len(one.key_sha256)}  channel={one.channel}"
+                f"{who}  channel={one.channel}"
                 f"  read={','.join(one.read) or '-'}  write={','.join(one.write) or '-'}"
                 + ("  admin" if one.admin else "")
             )

@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 
 class Live:
-    """Everything is loaded and checked before anything is swapped, so a bad file changes nothing."""
+    """All is loaded and checked before anything is swapped, so a bad file changes nothing."""
 
     def __init__(self, config: Config, pseudonym_key: bytes, metrics: Metrics) -> None:
         self.config = config
