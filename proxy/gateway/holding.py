@@ -53,7 +53,7 @@ def hold_reads(transit: Transit, answered: Screened) -> list[Held]:
     ]
 
 
-def _payload(policy: Policy, operation: Operation) -> Payload:
+def payload_of(policy: Policy, operation: Operation) -> Payload:
     """What a reviewer is shown. Redaction has moved the text, so the spans are found again."""
     fields: list[Field] = []
     matches = []
@@ -71,7 +71,9 @@ def pack(transit: Transit, parts: Sequence[Judged], request: Request | None) -> 
     principal = transit.request.principal
     kind = transit.routing.route.operation if request else Kind.READ
     items = [part.entry.item for part in parts]
-    payload = _payload(transit.policy, Operation(kind, items, principal.name, transit.routing.name))
+    payload = payload_of(
+        transit.policy, Operation(kind, items, principal.name, transit.routing.name)
+    )
     rules = (match.rule for part in parts for match in part.verdict.matches if not match.observed)
     if request:
         headers = [(str(name), value) for name, value in request.headers.items()]

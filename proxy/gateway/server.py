@@ -42,7 +42,7 @@ class Gateway:
         headers = framing.end_to_end(http.headers)
         request = Request(ANONYMOUS, http.method, path, query, headers, source=http.remote)
         try:
-            self._identify(request, pipeline, http.scheme)
+            await self._identify(request, pipeline, http.scheme)
             if not path.startswith(f"{pipeline.settings.prefix}/") or "#" in target:
                 raise Refusal(404, "no_backend", "no backend is served under this path")
             request.path = path.removeprefix(pipeline.settings.prefix)
@@ -64,9 +64,9 @@ class Gateway:
                 return pipeline
         return self._pipelines[-1]
 
-    def _identify(self, request: Request, pipeline: Pipeline, scheme: str) -> None:
+    async def _identify(self, request: Request, pipeline: Pipeline, scheme: str) -> None:
         headers = request.headers
-        request.principal, key_headers = self._service.live.callers.identify(
+        request.principal, key_headers = await self._service.live.callers.authenticate(
             headers, request.source, pipeline.profile.spec.auth.header
         )
         request.origin = f"{scheme}://{headers.popall('Host', ['localhost'])[0]}"

@@ -108,7 +108,7 @@ def proxy_process(config_file, *arguments, environment=None):
 
     def announced():
         assert popen.poll() is None, output.read_text()
-        return re.search(r" on (http://[\d.:]+).*?Admin port: (\S+)\n", output.read_text(), re.S)
+        return re.search(r" on (https?://[\d.:]+).*?Admin port: (\S+)\n", output.read_text(), re.S)
 
     try:
         yield Process(popen, *eventually(announced, seconds=90).groups(), output)
