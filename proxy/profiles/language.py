@@ -148,6 +148,19 @@ class Errors(Strict):
     headers: dict[str, str] = {}
 
 
+class Mcp(Strict):
+    """Where an API speaks MCP. docs/mcp.md is the manual of tool maps."""
+
+    paths: OneOrMore[str] = ["/", "/mcp"]
+    """The values of their `{holes}` come before a tool's name in its route."""
+    tools: str | None = None
+    """Beside a REST API, the profile that is its tool map. Otherwise this profile is."""
+    server: str | None = None
+    """The name by which a wrapped server is recognised."""
+    after_release: dict[str, Call] = {}
+    """By tool: a call that completes a released one, whose arguments are `{item.…}`."""
+
+
 class ProfileFile(Strict):
     extends: str | None = None
     """A shipped profile or a file. Keys given here replace its keys; routes here come first."""
@@ -167,6 +180,7 @@ class ProfileFile(Strict):
     calls: dict[str, Call] = {}
     contents: dict[str, Contents] = {}
     erase: Erasure = Erasure()
+    mcp: Mcp | None = None
     routes: tuple[Route, ...] = ()
     shapes: dict[str, Any] = {}
     """A place to define YAML anchors; memsieve does not read it."""

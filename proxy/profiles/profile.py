@@ -72,7 +72,7 @@ class Profile:
             **dict.fromkeys(spec.subjects, Use.SUBJECT),
         }
         """JSON keys that the profile itself spells out. Being constants, they need no screening."""
-        self._unscreened = [(m, _compile(path)) for m, path in map(str.split, unscreened)]
+        self._unscreened = [(m, compile_path(path)) for m, path in map(str.split, unscreened)]
         self._patterns: dict[str, list[tuple[re.Pattern[str], str, Route]]] = {}
         for route in spec.routes:
             for call in (route.lookup, route.preserve):
@@ -84,7 +84,7 @@ class Profile:
             for route_name in route.route:
                 method, template = route_name.split()
                 self._patterns.setdefault(method, []).append(
-                    (_compile(template), route_name, route)
+                    (compile_path(template), route_name, route)
                 )
 
     @classmethod
@@ -165,7 +165,7 @@ def _read(source: str, folder: Path, children: tuple[str, ...]) -> ProfileFile:
     )
 
 
-def _compile(template: str) -> re.Pattern[str]:
+def compile_path(template: str) -> re.Pattern[str]:
     """`{name}` is one segment and `{name*}` the rest. Case and a last slash do not count."""
     pattern = _PARAMETER.sub(
         lambda hole: f"(?P<{hole[1]}>{'.+?' if hole[2] else '[^/]+'})",
