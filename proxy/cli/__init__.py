@@ -7,7 +7,21 @@ import sys
 
 import typer
 
-from memsieve.proxy.cli import audit, demo, keys, rules, scan, serve, store
+from memsieve.proxy.cli import (
+    audit,
+    demo,
+    erase,
+    keys,
+    migrate,
+    quarantine,
+    revoke,
+    rules,
+    scan,
+    serve,
+    store,
+    sweep,
+    trace,
+)
 from memsieve.proxy.cli.common import printable
 from memsieve.rules.errors import UserError
 
@@ -22,6 +36,14 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(demo.demo)
 app.command()(scan.scan)
+app.command()(trace.trace)
+app.command()(revoke.revoke)
+app.command()(revoke.freeze)
+app.command()(revoke.unfreeze)
+app.command()(erase.erase)
+app.command()(sweep.sweep)
+app.add_typer(quarantine.app, name="quarantine")
+app.command()(migrate.migrate)
 app.add_typer(rules.app, name="rules")
 app.add_typer(keys.app, name="keys")
 app.add_typer(audit.app, name="audit")

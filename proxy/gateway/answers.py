@@ -6,7 +6,7 @@ from typing import NamedTuple
 from yarl import URL
 
 from memsieve.proxy.exchange import Refusal, Request, Response
-from memsieve.proxy.gateway import holding, lookups, withholding
+from memsieve.proxy.gateway import holding, lookups, paging, withholding
 from memsieve.proxy.gateway.screening import FOREIGN, Judged, Screened, Screener
 from memsieve.proxy.gateway.settings import BackendSettings
 from memsieve.proxy.gateway.transit import Transit
@@ -38,6 +38,8 @@ class Answers:
         cleaned = self.clean(transit, reading)
         if cleaned.lost:
             return self._instead(transit, cleaned), cleaned
+        if cleaned.screened.stops and (pages := transit.routing.route.paging):
+            paging.fill_page(pages, reading)
         if reading.message.body_changed and _forbids_changes(response):
             raise Refusal(403, "no_transform", "the answer needs changes, but forbids them")
         if reading.side.links:

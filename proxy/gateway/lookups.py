@@ -14,6 +14,7 @@ from memsieve.proxy.identity.principal import EVERYTHING, Principal
 from memsieve.proxy.profiles.profile import Profile, Routing
 from memsieve.proxy.profiles.reader import Reader
 from memsieve.proxy.profiles.reading import Entry, Reading
+from memsieve.proxy.profiles.subjects import ANYONE
 from memsieve.rules.operation import Kind
 
 _AT_ONCE = 16
@@ -48,8 +49,21 @@ class Lookups:
             for entry, stored in zip(batch, found, strict=True):
                 if stored:
                     self._adopt(transit.request, kind, entry, stored)
+                elif if_new := transit.routing.route.if_new:
+                    owners = if_new.render_each(entry.root, ANYONE)
+                    entry.item.subjects = tuple(dict.fromkeys((*owners, *entry.item.subjects)))
                 elif not scopes.unlimited:
                     raise not_found()
+
+    async def check_within(self, transit: Transit, call: str, reading: Reading) -> None:
+        """Give the whole request an owner. Even an unlimited caller's has to be in the log."""
+        principal, kind = transit.request.principal, transit.routing.route.operation
+        fetched = await self._fetch(transit, call, {"item": reading.message.document})
+        owners = fetched[1].everything[0].item.subjects if fetched else ()
+        if not access.covers(access.scopes_for(principal, kind), owners):
+            raise denial(self.reader.profile, principal, kind, owners) if fetched else not_found()
+        for entry in reading.everything:
+            entry.item.subjects = tuple(dict.fromkeys(owners + entry.item.subjects))
 
     async def preserve(self, transit: Transit, call: str, reading: Reading) -> None:
         """Put back into a whole-document write whatever a read would have kept from the caller."""
@@ -84,7 +98,11 @@ class Lookups:
 
     async def _stored(self, transit: Transit, call: str, entry: Entry) -> Entry | None:
         fetched = await self._fetch(transit, call, {"id": entry.item.id}) if entry.item.id else None
-        return next(iter(fetched[1].entries), None) if fetched else None
+        if not fetched:
+            return None
+        # A session whose events have all expired still has its owner.
+        first = fetched[1].everything[0]
+        return first if fetched[1].entries or first.item.subjects else None
 
     async def _fetch(
         self, transit: Transit, call: str, values: dict[str, Any]

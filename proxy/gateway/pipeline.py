@@ -94,6 +94,9 @@ class Pipeline:
         access.require_route(principal, routing)
 
         reading = await self._work(size, partial(self.reader.request, request, routing))
+        if route.within:
+            lookups = Lookups(backend, self.reader, self.screener)
+            await lookups.check_within(transit, route.within, reading)
         if route.lookup:
             lookups = Lookups(backend, self.reader, self.screener)
             await lookups.check_owners(transit, route.lookup, reading)

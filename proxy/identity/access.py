@@ -37,11 +37,18 @@ def require_route(principal: Principal, routing: Routing) -> None:
 def require_subjects(principal: Principal, routing: Routing, reading: Reading) -> None:
     kind = routing.route.operation
     scopes = scopes_for(principal, kind)
+    for path in routing.route.admin_if:
+        if path.get(reading.message.document) and not principal.admin:
+            raise Refusal(
+                403, "admin_required", f"{path.name} needs a principal with `admin: true`"
+            )
     if scopes.unlimited or kind is Kind.ADMIN:
         return
     if any(_names_others(scopes, entry, reading) for entry in reading.everything):
         raise out_of_scope(kind)
-    carriers = reading.entries or [reading.envelope]
+    # Where the backend obeys the request's own subject, one inside an item cannot stand in for it.
+    bound = reading.side.subjects_in or reading.side.filter
+    carriers = reading.entries if reading.entries and not bound else reading.everything
     if not routing.route.unscoped and not all(entry.item.subjects for entry in carriers):
         raise Refusal(
             403,

@@ -1,9 +1,9 @@
 """The YAML language of API profiles. docs/profiles.md is its manual."""
 
 from collections.abc import Iterator
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import JsonValue, model_validator
+from pydantic import BeforeValidator, JsonValue, model_validator
 
 from memsieve.proxy.profiles.calls import Call, Contents, Erasure
 from memsieve.proxy.profiles.notation import APath, ATemplate, RouteName
@@ -71,6 +71,8 @@ class Side(Traits):
     """The same, for objects that may nest `AND` and `OR`."""
     split: dict[str, str] = {}
     """Query parameters that hold a list, and the separator of each."""
+    repeated: OneOrMore[str] = []
+    """Query parameters that are given once for each value, and so are always read as a list."""
     count: OneOrMore[APath] = []
     """Numbers that go down by one for each item withheld."""
     headers: OneOrMore[str] = []
@@ -109,12 +111,22 @@ class Paging(Strict):
     """Where a request names the id of the last item seen."""
     offset: APath | None = None
     """Or where it gives the number of items to skip."""
+    cursor: APath | None = None
+    """Or where it repeats the value at `next`."""
+    filler: JsonValue = None
+    """Or, for clients that stop at the first short page, what stands in for a withheld item."""
+    next: APath | None = None
+    """A value in the response that is empty on the last page."""
 
     @model_validator(mode="after")
     def _has_one_place(self) -> Self:
-        given = [path.steps for path in (self.after, self.offset) if path]
-        if len(given) != 1 or len(given[0]) != 2 or given[0][0] not in ("query", "body"):
-            raise ValueError("give either after or offset, as query.NAME or body.NAME")
+        given = [path.steps for path in (self.after, self.offset, self.cursor) if path]
+        if len(given) + bool(self.filler) != 1:
+            raise ValueError("give one of after, offset, cursor and filler")
+        if given and (len(given[0]) != 2 or given[0][0] not in ("query", "body")):
+            raise ValueError("write the place as query.NAME or body.NAME")
+        if (self.cursor or self.filler) and not self.next:
+            raise ValueError("cannot tell the last page; add next, like body.next_cursor")
         return self
 
 
@@ -127,6 +139,12 @@ class Route(Strict):
     """The answer when everything in a write is held, or a read's only memory is withheld."""
     lookup: str | None = None
     """The call that finds the owner of a memory which the request names by id alone."""
+    if_new: ATemplate | None = None
+    """For a write that creates what `lookup` does not find: the subject that it then gets."""
+    within: str | None = None
+    """The call that finds the owner of the thread, or the like, that the whole request is in."""
+    admin_if: OneOrMore[APath] = []
+    """Values in the request, any of which makes it one that needs an admin grant."""
     preserve: str | None = None
     """For a write of a whole document: the call that reads it, so that what was withheld from
     the caller can be put back."""
@@ -142,6 +160,8 @@ class Auth(Strict):
 
 
 class Errors(Strict):
+    kinds: dict[Annotated[str, BeforeValidator(str)], str] = {}
+    """What `{kind}` is for each status, or by `default`, where clients go by an error's name."""
     body: JsonValue = {
         "error": {"code": "{code}", "message": "{message}", "decision_id": "{decision_id}"}
     }

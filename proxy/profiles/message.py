@@ -87,6 +87,7 @@ def parse_request(
                 raise Refusal(400, "ambiguous_query", f'"{name}" appears twice in the query')
             if name in query:
                 query[name] = query[name].split(separator)
+        query.update({n: [query[n]] for n in side.repeated if type(query.get(n)) is str})
         message.separators = side.split
         # Some servers split on a semicolon too; written out again, it is only a character.
         message.query_changed = ";" in request.query

@@ -101,6 +101,18 @@ class Template:
             text += lead + value
         return text + self.tail
 
+    def render_each(self, root: Any, ambiguous: str) -> list[str]:
+        """One text, or none; or one for each value where the only hole is like `{ids[*]}`."""
+        if len(self.holes) != 1 or "[*]" not in self.holes[0][1].steps:
+            text = self.render(root, ambiguous=ambiguous)
+            return [text] if text else []
+        ((lead, path),) = self.holes
+        values = (container[key] for container, key in path.places(root))
+        return [
+            f"{lead}{value}{self.tail}" if type(value) in (str, int) and value != "" else ambiguous
+            for value in values
+        ]
+
 
 def fill(shape: Any, values: Mapping[str, Any]) -> Any:
     """A copy of a JSON value with its `{name}` holes filled. A lone hole keeps its value's type."""

@@ -75,7 +75,7 @@ class Profile:
         self._unscreened = [(m, compile_path(path)) for m, path in map(str.split, unscreened)]
         self._patterns: dict[str, list[tuple[re.Pattern[str], str, Route]]] = {}
         for route in spec.routes:
-            for call in (route.lookup, route.preserve):
+            for call in (route.lookup, route.within, route.preserve):
                 if call and call not in spec.calls:
                     raise ConfigError(
                         f'{name}: route {route.route[0]}: no call is named "{call}"; '
@@ -120,6 +120,7 @@ class Profile:
             ),
             status=refusal.status,
             code=refusal.code,
+            kind=errors.kinds.get(str(refusal.status), errors.kinds.get("default")),
             message=refusal.message,
             decision_id=decision_id,
         )

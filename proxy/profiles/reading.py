@@ -120,7 +120,9 @@ class Reading:
             strings = Strings(
                 profile, bounds.depth, taken if may_nest and type(root) is dict else ()
             )
-            strings.add(container, key, spec.at.name if spec.at else "", depth)
+            name = spec.at.name if spec.at else ""
+            is_id = type(root) is not dict and name in profile.spec.ids
+            strings.add(container, key, name, depth, fixed=is_id)
             parent = parents.get((id(container), key))
             owners = subjects.owners_in(root, profile.spec.subjects)
             entry = self._entry(strings, root, spec, (parent or self.envelope).item, owners)
@@ -190,7 +192,11 @@ class Reading:
             else:
                 wanted = set(present)
                 container.update(member for member in whole.items() if member[0] in wanted)
-        self.message.body_changed = True
+        self.message.body_changed |= "body" in self.message.document
+        self.message.query_changed |= (
+            any(spec.at and spec.at.steps[0] == "query" for spec in self.side.items)
+            and "query" in self.message.document
+        )
 
     def removed(self) -> set[tuple[int, Any]]:
         """The addresses of the items that are now out of the message."""
@@ -232,8 +238,7 @@ class Reading:
         self, strings: Strings, root: Any, traits: Traits, context: Item, owners: list[str]
     ) -> Entry:
         for template in traits.subject:
-            if owner := template.render(root, ambiguous=subjects.ANYONE):
-                owners.append(owner)
+            owners += template.render_each(root, subjects.ANYONE)
         channel = context.channel
         if traits.channel and (role := traits.channel.render(root)):
             channel = channel.lowered_to(self.profile.roles.get(role.lower(), channel))
