@@ -15,9 +15,9 @@ class Role(StrEnum):
     """Each may do all that the one before it may."""
 
     VIEWER = "viewer"
-    """Sees decisions, counts and traces, and never a memory's text."""
+    """Sees decisions and counts, and never a memory's text."""
     REVIEWER = "reviewer"
-    """Reads held text, and releases or rejects it."""
+    """Reads held and traced text, and releases or rejects what is held."""
     ADMIN = "admin"
     """Revokes, freezes, erases and sweeps."""
 
@@ -31,6 +31,7 @@ class TokenSettings(Keyed):
 
 class AdminSettings(Strict):
     tokens: tuple[TokenSettings, ...] = ()
+    first_start_token: bool = True
     session_hours: Annotated[float, Field(gt=0, le=24 * 30)] = 12
 
     @model_validator(mode="after")
