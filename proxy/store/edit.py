@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from memsieve.proxy.db import Connection
 from memsieve.proxy.store import rows, terms
@@ -70,6 +70,11 @@ class Edit:
             else:
                 self.ledger.report("altered", self.subject, row.id)
         return sound
+
+    def find_by(self, column: Literal["fingerprint", "key"], value: object) -> list[Row]:
+        """Asked plainly, SQLite would scan the whole scope rather than use the column's index."""
+        ids = f"SELECT id FROM store_memories WHERE {IN_SCOPE} AND {column} = ?"
+        return self.find(f"id IN ({ids})", [*self.scope, value])
 
     def get(self, memory_id: str) -> Row | None:
         return next(iter(self.find("id = ?", [memory_id])), None)

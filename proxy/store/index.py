@@ -66,17 +66,20 @@ class Index(NamedTuple):
             np.frombuffer(b"".join(terms), TERM),
         )
 
+    @classmethod
+    def joined(cls, parts: Sequence["Index"]) -> "Index":
+        columns = zip(*(part.columns for part in parts), strict=True)
+        blocks = tuple(block for part in parts for block in part.vectors)
+        if len(blocks) > 1 and len(blocks[-2]) < _SMALL_BLOCK:
+            blocks = (*blocks[:-2], np.concatenate(blocks[-2:]))
+        return cls._make([*map(np.concatenate, columns), blocks])
+
     def with_vectors(self, vectors: Sequence[bytes | None], like: bytes | None) -> "Index":
         return self._replace(vectors=(embeddings.unpack(vectors, like),)) if like else self
 
     def updated(self, changes: "Index") -> "Index":
         states = np.where(np.isin(self.ids[:, 1], changes.ids[:, 1]), _REPLACED, self.states)
-        old = self._replace(states=states.astype(np.uint8))
-        columns = map(np.concatenate, zip(old.columns, changes.columns, strict=True))
-        blocks = self.vectors + changes.vectors
-        if len(blocks) > 1 and len(blocks[-2]) < _SMALL_BLOCK:
-            blocks = (*blocks[:-2], np.concatenate(blocks[-2:]))
-        return Index._make([*columns, blocks])
+        return Index.joined([self._replace(states=states.astype(np.uint8)), changes])
 
     @property
     def columns(self) -> tuple[NDArray[Any], ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 from memsieve.proxy.db import Connection, marks
@@ -15,6 +16,7 @@ from memsieve.proxy.store.ledger import MODULUS, Head, Ledger
 from memsieve.proxy.store.rows import COLUMNS, Row, Sealer
 
 _IDS_PER_QUERY = 500
+_ROWS_PER_PART = 4096
 _WIDTH = len(Row._fields)
 
 
@@ -180,11 +182,16 @@ class Reader:
     def _entries(
         self, subject: str, like: bytes | None, condition: str, params: list[Any]
     ) -> tuple[Index, int]:
+        """A part at a time: as Python objects, rows take several times the index's memory."""
         found = self._select("entry, terms" + ", vector" * bool(like), subject, condition, params)
-        entries, packed, *vectors = zip(*found, strict=True) if found else ((), (), ())
-        shares = [*map(self.sealer.mark, entries)]
-        index = Index.build(entries, shares, packed)
-        return index.with_vectors(vectors[0] if like else (), like), sum(shares) % MODULUS
+        parts, digest = [], 0
+        while (some := list(islice(found, _ROWS_PER_PART))) or not parts:
+            entries, packed, *vectors = zip(*some, strict=True) if some else ((), (), ())
+            shares = [*map(self.sealer.mark, entries)]
+            digest += sum(shares)
+            part = Index.build(entries, shares, packed)
+            parts.append(part.with_vectors(vectors[0] if like else (), like))
+        return Index.joined(parts), digest % MODULUS
 
     def _select(
         self,
@@ -193,8 +200,6 @@ class Reader:
         condition: str,
         params: list[Any],
         table: str = "store_memories",
-    ) -> list[Any]:
-        return self.c.execute(
-            f"SELECT {columns} FROM {table} WHERE {IN_SCOPE} AND {condition}",
-            [*self.scope(subject), *params],
-        ).fetchall()
+    ) -> Iterator[Any]:
+        sql = f"SELECT {columns} FROM {table} WHERE {IN_SCOPE} AND {condition}"
+        return iter(self.c.execute(sql, [*self.scope(subject), *params]))

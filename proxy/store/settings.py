@@ -45,7 +45,7 @@ class SqlSettings(Strict):
     max_result_mb: PositiveFloat = 4
     max_copy_rows: PositiveInt = 100_000
     max_copy_mb: PositiveFloat = 64
-    cache_mb: PositiveFloat = 48
+    cache_mb: PositiveFloat = 24
     workers: PositiveInt = 2
 
 
@@ -88,7 +88,7 @@ class StoreSettings(Strict):
     """Distinct agents whose same claim enters a shared scope unreviewed. None: always review."""
     resident_tokens: PositiveInt = 2000
     near_duplicate_threshold: Share | None = None
-    index_cache_mb: PositiveFloat = 160
+    index_cache_mb: PositiveFloat = 128
     embeddings: EmbeddingSettings | None = None
     sql: SqlSettings = SqlSettings()
     maintenance: MaintenanceSettings = MaintenanceSettings()

@@ -21,7 +21,7 @@ def duplicate_of(edit: Edit, access: Access, draft: Row, derived: Derived) -> Ro
     """The memory that already says this. A hidden one is no duplicate: that would confirm it."""
     if not access.sees_content:
         return None
-    for row in edit.find("fingerprint = ?", [derived.fingerprint]):
+    for row in edit.find_by("fingerprint", derived.fingerprint):
         if (
             (row.state, row.partition, row.valid_to) == ("active", draft.partition, draft.valid_to)
             and row.valid_from <= draft.valid_from
@@ -37,10 +37,7 @@ def add(edit: Edit, draft: Row, derived: Derived, similar: Row | None = None) ->
     """Add a memory, and end whatever held under its key, or else the near duplicate `similar`."""
     check_validity(draft)
     if draft.key is not None:
-        rivals = edit.find(
-            "key = ? AND partition = ? AND (valid_to IS NULL OR valid_to > ?)",
-            [draft.key, draft.partition, draft.valid_from],
-        )
+        rivals = [row for row in edit.find_by("key", draft.key) if row.partition == draft.partition]
     else:
         rivals = [similar] if similar and edit.get(similar.id) == similar else []
     superseded = []

@@ -238,3 +238,17 @@ async def test_near_duplicates_are_only_measured_until_a_threshold_is_set(open_s
         assert (await store.add("Owns a red bicycle", BOB))["event"] == "ADD"
         assert (await store.add(second, BOB))["supersedes"] == [old["id"]]
         assert await store.found("tea", BOB) == [second]
+
+
+async def test_a_write_does_not_scan_its_scope(tmp_store):
+    async def steps_for(content):
+        steps = []
+        with tmp_store.tenant.db.autocommit() as c:
+            c.raw.set_progress_handler(lambda: steps.append(1), 10)
+        await tmp_store.add(content, key=content)
+        return len(steps)
+
+    await tmp_store.add("first")
+    few = await steps_for("among few")
+    await asyncio.gather(*(tmp_store.add(f"note {n}", key=str(n)) for n in range(300)))
+    assert await steps_for("among many") < 1.5 * few

@@ -1,5 +1,6 @@
 import pytest
 
+from memsieve.proxy.store import reader
 from tests.support.store import ACME, ALICE, BOB
 
 
@@ -40,15 +41,15 @@ async def test_a_rare_word_counts_for_more_and_other_scopes_for_nothing(store):
 
 
 async def test_a_cached_index_follows_another_process(open_store):
-    async with open_store() as reader, open_store() as writer:
+    async with open_store() as store, open_store() as writer:
         kept, gone = await writer.add("tea one"), await writer.add("tea two")
-        assert len(await reader.found("tea")) == 2
+        assert len(await store.found("tea")) == 2
         await writer.ok(f"DELETE /v1/memories/{gone['id']}")
         await writer.ok(f"PATCH /v1/memories/{kept['id']}", {"content": "coffee one"})
         await writer.add("tea three")
-        assert await reader.found("tea") == ["tea three"]
-        assert await reader.listed() == ["coffee one", "tea three"]
-        assert reader.registry.get_sample_value("memsieve_store_tampering_total") is None
+        assert await store.found("tea") == ["tea three"]
+        assert await store.listed() == ["coffee one", "tea three"]
+        assert not store.metric("tampering_total", kind="missing")
 
 
 async def test_superseded_and_expired_facts_are_left_out_and_as_of_looks_back(store):
@@ -142,7 +143,8 @@ async def test_context_is_the_rules_whole_and_then_what_fits(store):
     assert await context(token_budget=22, quotas=quotas) == (["facts"] * 3 + ["reflections"], 22)
 
 
-async def test_a_listing_is_paged_oldest_first(store):
+async def test_a_listing_is_paged_oldest_first(store, monkeypatch):
+    monkeypatch.setattr(reader, "_ROWS_PER_PART", 2)
     for number in range(5):
         await store.add(f"note {number}")
     seen, page = [], {"next": ""}
