@@ -14,6 +14,7 @@ from memsieve.proxy.cli import (
     keys,
     migrate,
     quarantine,
+    report,
     revoke,
     rules,
     scan,
@@ -42,6 +43,7 @@ app.command()(revoke.freeze)
 app.command()(revoke.unfreeze)
 app.command()(erase.erase)
 app.command()(sweep.sweep)
+app.command()(report.report)
 app.add_typer(quarantine.app, name="quarantine")
 app.command()(migrate.migrate)
 app.add_typer(rules.app, name="rules")

@@ -14,6 +14,7 @@ from memsieve.proxy.gateway.load import Capacity, Share
 from memsieve.proxy.gateway.pipeline import Pipeline
 from memsieve.proxy.gateway.tunnel import Tunnel
 from memsieve.proxy.identity.principal import ANONYMOUS
+from memsieve.proxy.mcp.endpoint import Endpoint
 from memsieve.proxy.service import Service
 
 _MOST_REQUESTS = 2048
@@ -27,6 +28,7 @@ class Gateway:
         self._limits = service.config.limits
         self._capacity = Capacity(_MOST_REQUESTS, _LARGEST_BODIES * self._limits.request_bytes)
         self._pipelines = sorted(service.pipelines.values(), key=lambda p: -len(p.settings.prefix))
+        self._endpoints = {p.settings.name: Endpoint(p, service.keyring) for p in self._pipelines}
 
     def server(self) -> web.Server:
         return web.Server(
@@ -51,7 +53,8 @@ class Gateway:
                     return await _tunnel(http, pipeline, request)
                 request.body = await self._read(http, share)
                 share.grow_to(len(request.body))
-                response = await pipeline.handle(request)
+                endpoint = self._endpoints[pipeline.settings.name]
+                response = await endpoint.handle(request, lambda: http.transport is not None)
                 if response.stream:
                     return await _stream(http, response, response.stream)
         except Refusal as refusal:
