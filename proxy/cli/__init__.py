@@ -13,6 +13,7 @@ from memsieve.proxy.cli import (
     erase,
     keys,
     migrate,
+    profiles,
     quarantine,
     report,
     revoke,
@@ -47,6 +48,7 @@ app.command()(report.report)
 app.add_typer(quarantine.app, name="quarantine")
 app.command()(migrate.migrate)
 app.add_typer(rules.app, name="rules")
+app.add_typer(profiles.app, name="profiles")
 app.add_typer(keys.app, name="keys")
 app.add_typer(audit.app, name="audit")
 app.add_typer(store.app, name="store")

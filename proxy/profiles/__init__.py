@@ -9,6 +9,7 @@
   and `tables` makes items of parallel arrays.
 - `reader`: the two steps together, for a request or a response.
 - `subjects`: whose memory an object or a filter is about.
+- `survey`: what a profile makes of a recorded exchange, for `memsieve profiles check`.
 
 Nothing here knows a vendor: the shipped profiles are in `configs/profiles`.
 """

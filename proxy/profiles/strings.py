@@ -23,7 +23,7 @@ _PLAIN, _ID, _EXEMPT, _SUBJECT = Use
 class Strings:
     """Collects one item's fields, and the subjects named anywhere in it."""
 
-    __slots__ = ("_max_depth", "_profile", "_skip", "_slots", "fields", "mentions", "skipped")
+    __slots__ = ("_max_depth", "_profile", "_skip", "fields", "mentions", "skipped", "slots")
 
     def __init__(self, profile: Profile, max_depth: int, skip: Collection[tuple[int, Any]]) -> None:
         """`skip` holds places, as (id of container, key), that belong to other items."""
@@ -31,7 +31,7 @@ class Strings:
         self.mentions: list[tuple[str, Any]] = []
         """The type of subject that each subject key names, and its value."""
         self.skipped: list[tuple[int, Any]] = []
-        self._slots: list[tuple[Any, Any, bool]] = []
+        self.slots: list[tuple[Any, Any, bool]] = []
         self._profile = profile
         self._max_depth = max_depth
         self._skip = skip
@@ -51,7 +51,7 @@ class Strings:
         renames: dict[int, tuple[dict[str, Any], dict[str, str]]] = {}
         for index, text in texts.items():
             self.fields[index] = self.fields[index]._replace(text=text)
-            container, key, is_key = self._slots[index]
+            container, key, is_key = self.slots[index]
             if is_key:
                 renames.setdefault(id(container), (container, {}))[1][key] = text
             else:
@@ -66,7 +66,7 @@ class Strings:
         value = container[key]
         if type(value) is str or (type(value) is int and value >= _SMALLEST_SECRET):
             self.fields.append(_field((str(value), name, fixed)))
-            self._slots.append((container, key, False))
+            self.slots.append((container, key, False))
         elif type(value) is dict:
             self._object(value, fixed, depth + 1, top=False)
         elif type(value) is list:
@@ -84,7 +84,7 @@ class Strings:
             if (use := profile.vocabulary.get(key)) is None:
                 # The key under which an item is filed is its id.
                 self.fields.append(_field((key, "", fixed or (id(value), key) in self._skip)))
-                self._slots.append((value, key, True))
+                self.slots.append((value, key, True))
                 # Go's JSON decoder, for one, reads `User_ID` as `user_id`.
                 use = _SUBJECT if key.casefold() in profile.subject_keys else _PLAIN
             if member is None:
