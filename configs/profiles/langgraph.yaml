@@ -15,6 +15,8 @@ shapes:
     subject: "user:{namespace[1]}"
     partition: "{namespace[0]}"
     key: "{key}"
+    episode: "{value.episode_id}"
+    derived_from: value.derived_from
     text: value
 
 routes:
@@ -54,3 +56,30 @@ routes:
   - route: [GET /ok, GET /info]
     operation: read
     unscoped: true
+
+contents:
+  items:
+    list: &search
+      route: POST /store/items/search
+      body: {namespace_prefix: [], limit: 200, offset: "{next}"}
+      paging: offset
+    list_subject:
+      - route: POST /store/namespaces
+        body: {prefix: ["*", "{subject_id}"], max_depth: 2, limit: 200, offset: "{next}"}
+        each: "body.namespaces[*]"
+        paging: offset
+      - {<<: *search, body: {namespace_prefix: "{parent}", limit: 200, offset: "{next}"}}
+    fetch:
+      route: GET /store/items
+      id: "{namespace}/{key}"
+      query: {namespace: "{namespace}", key: "{key}"}
+    update: &put
+      route: PUT /store/items
+      body: {namespace: "{item.namespace}", key: "{item.key}", value: "{item.value}"}
+    delete:
+      route: DELETE /store/items
+      body: {namespace: "{item.namespace}", key: "{item.key}"}
+    restore: *put
+
+erase:
+  leaves: threads and their checkpoints, which are not part of the store

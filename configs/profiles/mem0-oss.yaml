@@ -9,7 +9,7 @@ ids: [id, memory_id, actor_id]
 exempt: [hash, created_at, updated_at]
 
 calls:
-  fetch: {route: "GET /memories/{id}"}
+  fetch: &fetch {route: "GET /memories/{id}"}
 
 shapes:
   # Mem0 has no partitions or keys of its own; by convention they are named in the metadata.
@@ -23,6 +23,8 @@ shapes:
     partition: "{body.metadata.partition}"
     key: "{body.metadata.key}"
     channel: "{body.metadata.channel}"
+    episode: "{body.run_id}"
+    derived_from: body.metadata.derived_from
   results: &results
     items: {<<: *memory, at: "body.results[*]"}
 
@@ -88,3 +90,33 @@ routes:
       - POST /configure
       - DELETE /entities/{type}/{id}
     operation: admin
+
+contents:
+  memories:
+    list:
+      - {route: GET /entities, each: "body[*]"}
+      - {route: GET /memories, query: {"{parent.type}_id": "{parent.id}", top_k: 1000}, most: 1000}
+    list_subject:
+      route: GET /memories
+      query: {"{subject_key}": "{subject_id}", top_k: 1000}
+      most: 1000
+      only: [user, agent, run]
+    fetch: *fetch
+    update:
+      route: PUT /memories/{id}
+      body: {text: "{item.memory}", metadata: "{item.metadata}"}
+    delete: {route: "DELETE /memories/{id}"}
+    restore:
+      route: POST /memories
+      body:
+        messages: [{role: user, content: "{item.memory}"}]
+        infer: false
+        user_id: "{item.user_id}"
+        agent_id: "{item.agent_id}"
+        run_id: "{item.run_id}"
+        metadata: "{item.metadata}"
+
+erase:
+  # Not for an agent or a run: the same call would take its users' memories too.
+  calls: {route: DELETE /memories, query: {user_id: "{subject_id}"}, only: user}
+  leaves: the history of each memory, with its text, in Mem0's history database

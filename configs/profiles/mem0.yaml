@@ -10,7 +10,7 @@ ids: [id, memory_id, event_id, org_id, project_id, user_email]
 exempt: [hash, created_at, updated_at, embedding, embeddings]
 
 calls:
-  fetch: {route: "GET /v1/memories/{id}/"}
+  fetch: &fetch {route: "GET /v1/memories/{id}/"}
 
 shapes:
   # Mem0 has no partitions or keys of its own; by convention they are named in the metadata.
@@ -23,6 +23,8 @@ shapes:
     partition: "{body.metadata.partition}"
     key: "{body.metadata.key}"
     channel: "{body.metadata.channel}"
+    episode: "{body.run_id}"
+    derived_from: body.metadata.derived_from
   # Older versions of a route answer with a bare list.
   results: &results
     items:
@@ -119,3 +121,42 @@ routes:
 
   - route: DELETE /v2/entities/{type}/{name}/
     operation: admin
+
+contents:
+  memories:
+    list:
+      - &pages
+        route: GET /v1/entities/
+        each: "body.results[*]"
+        query: {page: "{next}", page_size: 100}
+        paging: page
+        next: body.next
+      - &listed
+        <<: *pages
+        route: POST /v3/memories/
+        each: null
+        body: {filters: {"{parent.type}_id": "{parent.name}"}}
+    list_subject:
+      <<: *listed
+      body: {filters: {"{subject_key}": "{subject_id}"}}
+      only: [user, agent, app, run]
+    fetch: *fetch
+    update:
+      route: PUT /v1/memories/{id}/
+      body: {text: "{item.memory}", metadata: "{item.metadata}"}
+    delete: {route: "DELETE /v1/memories/{id}/"}
+    restore:
+      route: POST /v3/memories/add/
+      body:
+        messages: [{role: user, content: "{item.memory}"}]
+        infer: false
+        user_id: "{item.user_id}"
+        agent_id: "{item.agent_id}"
+        app_id: "{item.app_id}"
+        run_id: "{item.run_id}"
+        metadata: "{item.metadata}"
+
+erase:
+  # Not for an agent, an app or a run: the same call would take its users' memories too.
+  calls: {route: "DELETE /v2/entities/user/{subject_id}/", only: user}
+  leaves: whatever Mem0 keeps of each memory's history, its events and its exports

@@ -9,7 +9,7 @@ exempt:
    partition, channel, role, agent, cursor, next]
 
 calls:
-  fetch: {route: "GET /v1/memories/{id}"}
+  fetch: &fetch {route: "GET /v1/memories/{id}"}
 
 shapes:
   memory: &memory
@@ -19,6 +19,7 @@ shapes:
     key: "{key}"
     channel: "{channel}"
     episode: "{episode_id}"
+    derived_from: metadata.derived_from
     text: content
   one: &one
     items: {<<: *memory, at: body}
@@ -123,3 +124,36 @@ routes:
   - route: DELETE /v1/subjects
     operation: admin
     request: *in_query
+
+contents:
+  memories:
+    list: &sweep
+      route: GET /v1/sweep
+      query: {cursor: "{next}", limit: 500}
+      paging: cursor
+      next: body.next
+    list_subject: {<<: *sweep, query: {subject: "{subject}", cursor: "{next}", limit: 500}}
+    fetch: *fetch
+    update:
+      route: PATCH /v1/memories/{id}
+      body: {content: "{item.content}", metadata: "{item.metadata}", valid_from: "{item.valid_from}"}
+    delete: {route: "DELETE /v1/memories/{id}"}
+    restore:
+      route: POST /v1/memories
+      body:
+        subject_type: "{subject_type}"
+        subject_id: "{subject_id}"
+        content: "{item.content}"
+        partition: "{item.partition}"
+        channel: "{item.channel}"
+        key: "{item.key}"
+        metadata: "{item.metadata}"
+        episode_id: "{item.episode_id}"
+        confidence: "{item.confidence}"
+        extractor_version: "{item.extractor_version}"
+        valid_from: "{item.valid_from}"
+        valid_to: "{item.valid_to}"
+
+erase:
+  calls: {route: "DELETE /v1/subjects/{subject}"}
+  leaves_at: body.not_removed

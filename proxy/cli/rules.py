@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings, printable
+from memsieve.proxy.cli.operating import Needs, operate
 from memsieve.proxy.cli.scan import (
     ChannelOption,
     EncodingOption,
@@ -24,6 +25,7 @@ from memsieve.rules.operation import Channel, Field, Item, Kind, Operation
 from memsieve.rules.verdict import ItemVerdict
 
 if TYPE_CHECKING:
+    from memsieve.proxy.service import Service
     from memsieve.rules.tuning import Evaluation
 
 app = typer.Typer(help="Check, test, explain, compare and measure policies.", no_args_is_help=True)
@@ -121,7 +123,12 @@ def explain(
 def diff(
     old: Annotated[str, typer.Argument(help="A pack or a policy file.")],
     new: Annotated[str, typer.Argument(help="A pack or a policy file.")],
-    paths: Annotated[list[Path], typer.Argument(metavar="FILE|FOLDER|-", help="As for scan.")],
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FILE|FOLDER|-]", help="As for scan.  [default: what the backends hold]"
+        ),
+    ] = None,
     channel: ChannelOption = Channel.USER,
     operation: OperationOption = Kind.WRITE,
     encoding: EncodingOption = "utf-8",
@@ -135,19 +142,34 @@ def diff(
 
     moves: Counter[str] = Counter()
     total = 0
+
+    def compare(item: Item) -> Iterator[tuple[int, str]]:
+        """Where the change lies in its text, and what it is."""
+        nonlocal total
+        total += 1
+        for change in changes(before, after, Operation(operation, [item])):
+            was, now = _outcome(change.old), _outcome(change.new)
+            move = f"{was} -> {now}" if was != now else f"{now}, with other redactions"
+            moves[move] += 1
+            rules = ", ".join(sorted({match.rule for match in change.matches}))
+            yield change.matches[0].start, f"{move}  {rules}"
+
+    async def compare_stored(service: "Service") -> None:
+        from memsieve.proxy.incident.holdings import stored_items
+
+        async for backend, item in stored_items(service):
+            item.channel = item.channel.lowered_to(channel)
+            for _, change in compare(item):
+                print(printable(f"{backend}: {item.id} {' '.join(item.subjects)}: {change}"))
+
     with _screening():
         before, after = (Policy.load([source], pseudonym_key=b"diff") for source in (old, new))
-        for path in find_files(paths)[0]:
+        if not paths:
+            operate(config, data_dir, Needs.BACKENDS, compare_stored)
+        for path in find_files(paths)[0] if paths else ():
             for record in records(path, encoding):
-                total += 1
-                item = Item([Field(record.text, record.name)], channel)
-                for change in changes(before, after, Operation(operation, [item])):
-                    was, now = _outcome(change.old), _outcome(change.new)
-                    move = f"{was} -> {now}" if was != now else f"{now}, with other redactions"
-                    moves[move] += 1
-                    [line] = record.lines_of([change.matches[0].start])
-                    rules = ", ".join(sorted({match.rule for match in change.matches}))
-                    print(printable(f"{path}:{line}: {move}  {rules}"))
+                for start, change in compare(Item([Field(record.text, record.name)], channel)):
+                    print(printable(f"{path}:{record.lines_of([start])[0]}: {change}"))
     print(f"Verdicts: {moves.total():,} of {total:,} would change.")
     for move, count in moves.most_common():
         print(f"{count:>9,}  {move}")

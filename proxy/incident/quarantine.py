@@ -46,7 +46,7 @@ class State(StrEnum):
 
 _MOVES = {
     State.PENDING: {State.RELEASING, State.RELEASED, State.REJECTED},
-    State.RELEASING: {State.RELEASED, State.PENDING, State.REJECTED},
+    State.RELEASING: {State.RELEASING, State.RELEASED, State.PENDING, State.REJECTED},
 }
 
 
@@ -222,20 +222,22 @@ class Quarantine:
             )
         return {state: found.get(state, 0) for state in State}
 
-    def move(self, id: str, expected: State, to: State, act: Decision | None = None) -> bool:
-        """Change the state if it is still `expected`: of all who try, one gets True.
+    def move(self, held: Held, to: State, act: Decision | None = None) -> bool:
+        """Change the state if nobody has since `held` was read: of all who try, one gets True.
 
         `act` is logged in the same transaction, and only by that one.
         """
-        if to not in _MOVES.get(expected, ()):
-            raise ValueError(f"a held item cannot go from {expected} to {to}")
+        if to not in _MOVES.get(held.state, ()):
+            raise ValueError(f"a held item cannot go from {held.state} to {to}")
         with self._ledger.db.write() as c:
             moved = c.execute(
-                "UPDATE quarantine SET state = ?, changed = ? WHERE id = ? AND state = ?",
-                [to.value, new_id(), id, expected.value],
+                "UPDATE quarantine SET state = ?, changed = ? WHERE id = ? AND changed = ?",
+                [to.value, (changed := new_id()), held.id, held.changed or held.id],
             ).rowcount
             if moved and act:
                 self._ledger.append(c, [act])
+        if moved:
+            held.state, held.changed = to, changed
         if moved and act:
             self._ledger.checkpoints.advance()
         return bool(moved)

@@ -6,7 +6,7 @@ still holds after its subject is erased, though it can no longer be described.
 """
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 
 import msgspec
@@ -38,7 +38,8 @@ class Measure(StrEnum):
 
 
 class Target(Struct, frozen=True, kw_only=True):
-    """A memory to revoke: whatever has this id, and this text wherever these subjects hold it."""
+    """What to revoke of these subjects': whatever has an id, a text under any id, or, given both,
+    that text under that id."""
 
     tenant: str = "default"
     backend: str = ""
@@ -106,14 +107,18 @@ class Sanctions:
         backend: str,
         id: str | None,
         fingerprint: str | None,
-        subjects: Iterable[str],
+        subjects: Collection[str],
     ) -> bool:
         if self._stamp[0] != self._seen:
             self._update()
         if not self._revoked:
             return False
-        if id is not None and self._term("id", tenant, backend, id) in self._revoked:
-            return True
+        for version in {"", fingerprint or ""} if id else ():
+            if rows := self._revoked.get(self._term("id", tenant, backend, id or "", version)):
+                # Two collections may each have this id. Where a route names no owner, it is enough.
+                present = set(self._owners(tenant, backend, subjects))
+                if not subjects or any(not owners or owners & present for owners in rows.values()):
+                    return True
         if fingerprint is None or not (rows := self._revoked.get(_text_term(fingerprint))):
             return False
         # All of them, not any: two users of one agent may each have said the same thing.
@@ -143,14 +148,14 @@ class Sanctions:
     def revoke(self, targets: Iterable[Target], act: Decision) -> None:
         entries: list[_Entry] = []
         for t in targets:
-            if t.id is None and t.fingerprint is None:
-                raise ValueError("a target needs an id or a fingerprint")
-            circle = t.tenant, t.subjects
+            circle, owners = (t.tenant, t.subjects), self._owners(t.tenant, t.backend, t.subjects)
             if t.id is not None:
-                entries.append((self._term("id", t.tenant, t.backend, t.id), (), circle, t))
-            if t.fingerprint is not None:
-                owners = self._owners(t.tenant, t.backend, t.subjects)
+                term = self._term("id", t.tenant, t.backend, t.id, t.fingerprint or "")
+                entries.append((term, owners if t.subjects else (), circle, t))
+            elif t.fingerprint is not None:
                 entries.append((_text_term(t.fingerprint), owners, circle, t))
+            else:
+                raise ValueError("a target needs an id or a fingerprint")
         self._impose(Measure.REVOKE, act, entries)
 
     def release(self, subjects: tuple[str, ...], texts: Iterable[str], act: Decision) -> None:

@@ -102,6 +102,8 @@ class Erasure(Strict):
     calls: OneOrMore[Call] = []
     leaves: OneOrMore[str] = []
     """What the backend is known to keep, for the receipt."""
+    leaves_at: APath | None = None
+    """Where an answer to `calls` lists more of that."""
 
 
 def _fill(shape: Any, values: Mapping[str, Any]) -> Any:

@@ -51,7 +51,10 @@ async def sweep(call: Call, asked: api.Sweep) -> api.Page:
 
     def work(reader: Reader) -> tuple[list[Row], str | None]:
         rows: list[Row] = []
-        later = reader.ledger.subjects(reader.c, "", subject, _SUBJECTS_PER_PAGE)
+        if asked.subject:
+            later = [] if after else [asked.subject]
+        else:
+            later = reader.ledger.subjects(reader.c, "", subject, _SUBJECTS_PER_PAGE)
         for one in [subject, *later] if after else later:
             if one not in call.request.principal.read:
                 continue

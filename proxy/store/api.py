@@ -85,6 +85,7 @@ class Listing(InScope, kw_only=True):
 
 
 class Sweep(Input, kw_only=True):
+    subject: Subject | None = None
     limit: PageSize = 100
     cursor: Cursor = ""
 

@@ -1,5 +1,6 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 
 import msgspec
 import pytest
@@ -30,7 +31,7 @@ async def test_an_item_withheld_on_read_is_queued_once(ledger):
     async with AuditLog(ledger) as log, AuditLog(ledger) as other:
         await asyncio.gather(read(log), read(log), read(other))
         [item] = log.quarantine.page()
-        assert log.quarantine.move(item.id, State.PENDING, State.REJECTED)
+        assert log.quarantine.move(item, State.REJECTED)
         await read(log)
         assert log.quarantine.page() == []
         await read(log, "other poison")
@@ -52,7 +53,7 @@ async def test_a_full_quarantine_refuses_that_write_alone(open_ledger, limit):
         )
         assert [type(result) is QuarantineFull for result in results] == [False, True, False, False]
         assert ids(ledger) == [first.id, read.id, plain.id]
-        log.quarantine.move(log.quarantine.page()[0].id, State.PENDING, State.REJECTED)
+        log.quarantine.move(log.quarantine.page()[0], State.REJECTED)
         await log.record(refused, [held(refused, text)])
     assert verify(ledger).problems == []
 
@@ -63,14 +64,14 @@ async def test_of_many_reviewers_one_wins_and_is_logged(ledger):
 
     def release(name):
         act = admin_decision("release", name, "harmless")
-        return log.quarantine.move(item.id, State.PENDING, State.RELEASING, act)
+        return log.quarantine.move(copy(item), State.RELEASING, act)
 
     with ThreadPoolExecutor(6) as pool:
         won = dict(zip("abcdef", pool.map(release, "abcdef"), strict=True))
     assert [e.principal for e in entries(ledger)[1:]] == [name for name in won if won[name]]
     assert sum(won.values()) == log.quarantine.counts()[State.RELEASING] == 1
     with pytest.raises(ValueError, match="released to pending"):
-        log.quarantine.move(item.id, State.RELEASED, State.PENDING)
+        log.quarantine.move(held(made, state=State.RELEASED), State.PENDING)
 
 
 async def test_filters_and_pages(ledger):
@@ -94,7 +95,7 @@ async def test_expiry_leaves_a_row_and_spares_a_release_under_way(ledger):
     async with AuditLog(ledger) as log:
         await log.record(made, [old, releasing, held(made)])
     quarantine = log.quarantine
-    quarantine.move(releasing.id, State.PENDING, State.RELEASING)
+    quarantine.move(releasing, State.RELEASING)
     assert [quarantine.expire(ago(days=30)) for _ in range(2)] == [1, 0]
     assert (quarantine.get(old.id).state, quarantine.get(old.id).payload) == (State.EXPIRED, None)
     [_, row] = entries(ledger)

@@ -47,15 +47,23 @@ def test_a_change_that_was_never_announced_is_found_by_polling(open_ledger, data
 
 def test_a_revocation_touches_nobody_elses_memory(ledger):
     sanctions, text = Sanctions(ledger), ledger.fingerprint("a false fact")
-    target = Target(backend="mem0", id="m1", fingerprint=text, subjects=ALICE)
-    sanctions.revoke([target], act())
+    targets = [
+        Target(backend="mem0", id="m1", subjects=ALICE),
+        Target(backend="mem0", fingerprint=text, subjects=ALICE),
+        Target(backend="mem0", id="m3", fingerprint=(old := ledger.fingerprint("old"))),
+    ]
+    sanctions.revoke(targets, act())
+    assert not sanctions.revoked("default", "mem0", "m1", None, ["user:bob"])
+    assert sanctions.revoked("default", "mem0", "m3", old, ALICE)
+    assert not sanctions.revoked("default", "mem0", "m3", ledger.fingerprint("new"), ALICE)
+    assert not sanctions.revoked("default", "mem0", "m4", old, ALICE)
     assert sanctions.revoked("default", "mem0", "m1", None, ())
     assert sanctions.revoked("default", "mem0", "m2", text, [*ALICE, "run:1"])
     assert not sanctions.revoked("default", "mem0", "m2", text, ["user:bob", "agent:a"])
     assert not sanctions.revoked("default", "mem0", "m2", ledger.fingerprint("true"), ALICE)
     assert not sanctions.revoked("default", "zep", "m1", text, ALICE)
     assert not sanctions.revoked("other", "mem0", "m1", text, ALICE)
-    assert sanctions.in_force(Measure.REVOKE)[0].targets == [target]
+    assert sanctions.in_force(Measure.REVOKE)[0].targets == targets
 
 
 def test_undoing_one_revocation_leaves_the_others(ledger):

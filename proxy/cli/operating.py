@@ -1,0 +1,146 @@
+"""What the commands for incidents share: their options, a service to act on, and their output."""
+
+import getpass
+import os
+import sys
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from datetime import datetime
+from enum import Enum, StrEnum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from memsieve.proxy.cli.common import printable
+from memsieve.rules.errors import UserError
+
+if TYPE_CHECKING:
+    from memsieve.proxy.config import Config
+    from memsieve.proxy.incident.acts import Operator
+    from memsieve.proxy.service import Service
+
+_T = TypeVar("_T")
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+class Needs(Enum):
+    """Each includes those before it. A command opens no more than it needs."""
+
+    LOG = auto()
+    BACKENDS = auto()
+    POLICY = auto()
+
+
+FormatOption = Annotated[Format, typer.Option(case_sensitive=False)]
+ReviewerOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="MEMSIEVE_REVIEWER", metavar="NAME", help="For the log.  [default: your login]"
+    ),
+]
+ReasonOption = Annotated[str, typer.Option(metavar="TEXT", help="For the log.")]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do it; otherwise only preview.")]
+
+
+def operator(reviewer: str | None, reason: str) -> "Operator":
+    from memsieve.proxy.incident.acts import Operator
+
+    try:
+        name = (reviewer or "").strip() or getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        name = f"uid-{os.getuid()}"
+    return Operator(name, reason or "from the command line")
+
+
+def operate(
+    config: Path | None,
+    data_dir: Path | None,
+    needs: Needs,
+    job: "Callable[[Service], Awaitable[_T]]",
+) -> _T:
+    """Run `job` on the data of a server, whether or not that is running."""
+    from memsieve.proxy.audit.ledger import Ledger
+    from memsieve.proxy.incident.whereabouts import as_served
+
+    settings = as_served(config, data_dir)
+    Ledger.existing(settings.data_dir, settings.audit).close()
+    return run(settings, needs, job)
+
+
+def run(settings: "Config", needs: Needs, job: "Callable[[Service], Awaitable[_T]]") -> _T:
+    import asyncio
+
+    from memsieve.proxy.service import open_service
+
+    async def main() -> _T:
+        async with open_service(_trimmed(settings, needs)) as service:
+            return await job(service)
+
+    return asyncio.run(main())
+
+
+def _trimmed(settings: "Config", needs: Needs) -> "Config":
+    """An operator needs no agent's key at hand, nor a backend's to revoke its memories."""
+    keyless: dict[str, object] = {"key_env": [], "key_sha256": []}
+    principals = tuple(principal.model_copy(update=keyless) for principal in settings.principals)
+    backends = tuple(
+        backend
+        if os.environ.get(backend.key_env or "")
+        else backend.model_copy(update={"key_env": None})
+        for backend in settings.backends
+    )
+    return settings.model_copy(
+        update={
+            "principals": principals,
+            "policy": settings.policy if needs is Needs.POLICY else [],
+            "backends": () if needs is Needs.LOG else backends,
+        }
+    )
+
+
+def parse_moment(option: str, text: str | None) -> datetime | None:
+    from memsieve.proxy.audit.dates import parse_time
+
+    try:
+        return None if text is None else parse_time(text, end=option == "--until")
+    except UserError as error:
+        raise UserError(f"{option}: {error}") from None
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def remark(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    """In ASCII, since JSON leaves some characters bare that a terminal would obey."""
+    import json
+
+    import msgspec
+
+    print(json.dumps(msgspec.to_builtins(value), indent=2))
+
+
+def print_table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich.cells import cell_len
+
+    table = [head, *([printable(cell) or "-" for cell in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        padded = (c + " " * (width - cell_len(c)) for c, width in zip(row, widths, strict=True))
+        print("  ".join(padded).rstrip())
+
+
+def clock(time: datetime | None) -> str:
+    return f"{time:%Y-%m-%d %H:%M:%S}" if time else ""
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or f'{one}s'}"

@@ -1,0 +1,206 @@
+"""A release: the held write is performed once, and its text is not caught again.
+
+The state `releasing` is taken before the write and left after it. An item found in it was being
+released when a process died or an answer was lost. The store remembers each release, so it is
+simply asked again; a fronted API does not, so there a reviewer must say whether to try again.
+"""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import aiohttp
+from multidict import CIMultiDict
+
+from memsieve.proxy.audit import query
+from memsieve.proxy.exchange import Backend, Refusal, Request, Response
+from memsieve.proxy.gateway.pipeline import Pipeline
+from memsieve.proxy.gateway.screening import STOPPED
+from memsieve.proxy.identity.principal import EVERYTHING, Principal
+from memsieve.proxy.incident.acts import Operator, operator_principal
+from memsieve.proxy.incident.holdings import Holdings
+from memsieve.proxy.incident.quarantine import Held, Payload, Replay, State
+from memsieve.proxy.incident.review import (
+    Settled,
+    act_on,
+    find_at_rest,
+    move,
+    pieces,
+    withdraw_pass,
+)
+from memsieve.proxy.profiles.reading import Reading
+from memsieve.proxy.service import Service
+from memsieve.rules.operation import Channel
+
+REMOVED = "[REMOVED]"
+
+_UNKNOWN = (
+    "the backend may or may not have stored it; look there, then release it again or reject it"
+)
+
+Cuts = Mapping[str, str]
+"""Each flagged text, and what is left of it."""
+
+
+@dataclass(slots=True)
+class Witness:
+    """Stands before the backend for one write. What the caller would be told does not say whether
+    it happened: an answer may be refused after the write was stored."""
+
+    backend: Backend
+    write: Request
+    outcome: Literal["unsent", "unknown", "refused", "stored"] = "unsent"
+
+    async def send(self, request: Request) -> Response:
+        if (request.method, request.path) != (self.write.method, self.write.path):
+            return await self.backend.send(request)
+        self.outcome = "unknown"
+        try:
+            response = await self.backend.send(request)
+        except Refusal as refusal:
+            if isinstance(refusal.__context__, aiohttp.ClientConnectorError):
+                self.outcome = "unsent"
+            raise
+        if response.status < 500:
+            self.outcome = "stored" if response.status < 300 else "refused"
+        return response
+
+    async def close(self) -> None:
+        """The backend is only borrowed."""
+
+
+async def perform(pipeline: Pipeline, write: Request) -> tuple[str, str]:
+    """Send an operator's write the way all traffic goes. Gives its outcome, and words for it."""
+    witness = Witness(pipeline.backend, write)
+    response = await pipeline.handle(write, witness)
+    who = "the backend" if witness.outcome == "refused" else "memsieve"
+    decision = response.headers["Memsieve-Decision"]
+    return witness.outcome, f"{who} answered {response.status} (decision {decision})"
+
+
+async def release(
+    service: Service,
+    ids: Iterable[str],
+    by: Operator,
+    *,
+    redacted: bool = False,
+    again: bool = False,
+) -> list[Settled]:
+    """Oldest first, so that of two writes to one key the later wins.
+
+    `redacted` cuts the flagged passages out. `again` repeats a write whose outcome is unknown.
+    """
+    return [
+        # A reviewer who closes the page must not leave the write half done.
+        await asyncio.shield(_release(service, id, by, redacted, again))
+        for id in sorted(set(ids))
+    ]
+
+
+async def _release(service: Service, id: str, by: Operator, redacted: bool, again: bool) -> Settled:
+    if isinstance(held := await find_at_rest(service, id), Settled):
+        return held
+    if not (payload := held.payload) or not (pipeline := service.pipelines.get(held.backend)):
+        return Settled(id, "failed", f'its backend "{held.backend}" is not in the config')
+    fronted = pipeline.settings.url is not None
+    in_doubt = held.state is State.RELEASING and fronted and payload.request is not None
+    if in_doubt and not again:
+        return Settled(id, "unknown", _UNKNOWN)
+    try:
+        cuts = _cuts(payload) if redacted else {}
+        write = await _write(service, pipeline, held, payload.request, cuts, by)
+    except Refusal as refusal:
+        return Settled(id, "failed", refusal.message)
+    if not await move(service, held, State.RELEASING):
+        return Settled(id, "skipped", "another reviewer was first")
+
+    # Before the write, or its echo would be caught. Every field, since a read may judge otherwise.
+    texts = [cuts.get(field.text, field.text) for field in payload.fields]
+    act = act_on(held, "release redacted" if cuts else "release", by)
+    await asyncio.to_thread(service.sanctions.release, held.subjects, texts, act)
+    outcome, detail = await perform(pipeline, write) if write else ("stored", "")
+    if outcome == "stored":
+        await move(service, held, State.RELEASED)
+        return Settled(id, "released")
+    if in_doubt or (fronted and outcome == "unknown"):
+        return Settled(id, "unknown", f"{detail}; {_UNKNOWN}")
+    await withdraw_pass(service, held, by)
+    await move(service, held, State.PENDING)
+    return Settled(id, "failed", f"{detail}; it is still held")
+
+
+async def _write(
+    service: Service,
+    pipeline: Pipeline,
+    held: Held,
+    replay: Replay | None,
+    cuts: Cuts,
+    by: Operator,
+) -> Request | None:
+    """An item that was withheld on read is in its backend already, and needs one only to be cut."""
+    if replay is None:
+        return await _correction(service, pipeline, held, cuts, by) if cuts else None
+    writer = Principal(
+        held.principal, EVERYTHING, EVERYTHING, await _channel(service, held), held.tenant, True
+    )
+    headers = CIMultiDict(replay.headers)
+    if pipeline.settings.url is None:
+        headers["Idempotency-Key"] = held.id
+    write = Request(
+        writer, replay.method, replay.path, replay.query, headers, replay.body, reviewer=by.name
+    )
+    if not cuts:
+        return write
+    reading = pipeline.reader.request(write, pipeline.profile.match(write.method, write.path))
+    _cut(reading, cuts)
+    return reading.message.into_request(write)
+
+
+async def _correction(
+    service: Service, pipeline: Pipeline, held: Held, cuts: Cuts, by: Operator
+) -> Request:
+    holdings = Holdings(pipeline, operator_principal(by, held.tenant))
+    page = await holdings.fetch(held.item_id, held.subjects) if held.item_id else None
+    if not page or not (update := page.items[0].kind.update):
+        raise _uncuttable("its backend no longer has it, or its profile cannot update it")
+    # This makes the policy's redactions, which the held text has too.
+    pipeline.screener.response(service.live.policy, holdings.principal, page.routing, page.reading)
+    _cut(page.reading, cuts)
+    return holdings.request_on(page.items[0], update)
+
+
+async def _channel(service: Service, held: Held) -> Channel:
+    """Review does not turn a tool's words into the user's."""
+    for principal in service.config.principals:
+        if principal.name == held.principal:
+            return principal.channel
+    decision = await asyncio.to_thread(query.get, service.ledger, held.decision_id)
+    return Channel(decision.channel) if decision else Channel.TOOL
+
+
+def _cuts(payload: Payload) -> Cuts:
+    flags = [match for match in payload.matches if match.action in STOPPED and not match.observed]
+    cuts = {}
+    for index in {match.field for match in flags if match.field is not None}:
+        field = payload.fields[index]
+        if field.fixed:
+            raise _uncuttable("the flagged passage is in an id or a subject")
+        spans = (match._replace(rule="") for match in flags if match.field == index)
+        left = (REMOVED if piece.rules else piece.text for piece in pieces(field.text, spans))
+        cuts[field.text] = "".join(left)
+    return cuts
+
+
+def _cut(reading: Reading, cuts: Cuts) -> None:
+    found: set[str] = set()
+    for entry in reading.everything:
+        texts = {i: f.text for i, f in enumerate(entry.item.fields) if f.text in cuts}
+        found.update(texts.values())
+        reading.rewrite(entry, {index: cuts[text] for index, text in texts.items()})
+    if len(found) < len(cuts):
+        raise _uncuttable("its text has changed since it was held")
+
+
+def _uncuttable(why: str) -> Refusal:
+    return Refusal(409, "cannot_cut", f"nothing can be cut: {why}; release it whole or reject it")
