@@ -22,6 +22,7 @@ from memsieve.proxy.db import DatabaseError
 from memsieve.proxy.exchange import Refusal
 from memsieve.proxy.incident import erasure, review, revocation, sweep, trace
 from memsieve.proxy.incident.acts import Operator
+from memsieve.proxy.incident.memories import Memory
 from memsieve.proxy.incident.quarantine import State
 from memsieve.proxy.service import Service
 from memsieve.rules.errors import UserError
@@ -59,8 +60,8 @@ class Verified(Struct):
 
 
 class Preview(Struct):
-    memories: list[trace.Memory]
-    spared: list[trace.Memory]
+    memories: list[Memory]
+    spared: list[Memory]
     notes: list[str]
     digest: str
 
@@ -197,6 +198,7 @@ class Desk:
     async def _plan(self, asked: requests.Selecting) -> revocation.Plan:
         selection = revocation.Selection(
             memories=asked.memory,
+            text=asked.text,
             agent=asked.agent,
             episode=asked.episode,
             since=asked.since,
@@ -208,8 +210,7 @@ class Desk:
 
 
 def _digest(plan: revocation.Plan) -> str:
-    targets = [(m.tenant, m.backend, m.id, m.fingerprint, m.subjects) for m in plan.memories]
-    return hashlib.sha256(b"".join(sorted(map(msgspec.json.encode, targets)))).hexdigest()
+    return hashlib.sha256(b"".join(sorted(map(msgspec.json.encode, plan.targets)))).hexdigest()
 
 
 def _file_name(kind: str, suffix: str) -> str:

@@ -10,6 +10,7 @@ from memsieve.proxy.audit.dates import parse_time
 from memsieve.proxy.audit.query import Filter
 from memsieve.proxy.audit.records import is_id
 from memsieve.proxy.incident.quarantine import Origin, State
+from memsieve.proxy.incident.trace import LIMIT
 from memsieve.rules import yamlfile
 from memsieve.rules.errors import UserError
 from memsieve.rules.operation import Kind
@@ -134,7 +135,7 @@ class Release(Reject):
 class Tracing(Strict):
     what: Text
     hops: Annotated[int, Field(ge=0, le=20)] = 5
-    limit: Limit = 200
+    limit: Limit = LIMIT
 
 
 class Reporting(Tracing):
@@ -143,7 +144,8 @@ class Reporting(Tracing):
 
 
 class Selecting(Span):
-    memory: Annotated[OneOrMore[Text], Field(max_length=1_000)] = []
+    memory: Annotated[OneOrMore[Name], Field(max_length=1_000)] = []
+    text: Text | None = None
     agent: Name | None = None
     episode: Name | None = None
     cascade: bool = False

@@ -12,6 +12,7 @@ from memsieve.proxy.cli import (
     demo,
     erase,
     keys,
+    mcp,
     migrate,
     profiles,
     quarantine,
@@ -38,6 +39,7 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(demo.demo)
 app.command()(scan.scan)
+app.command()(mcp.mcp)
 app.command()(trace.trace)
 app.command()(revoke.revoke)
 app.command()(revoke.freeze)

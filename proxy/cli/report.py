@@ -1,0 +1,44 @@
+"""`memsieve report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption
+from memsieve.proxy.cli.operating import Needs, ReviewerOption, operate, operator, remark
+from memsieve.rules.errors import UserError
+
+
+def report(
+    what: Annotated[
+        str, typer.Argument(metavar="ID|TEXT", help="A memory, a decision, or a piece of text.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE")] = Path("report.html"),
+    with_text: Annotated[
+        bool, typer.Option("--with-text", help="Quote the memories, not only their ids.")
+    ] = False,
+    verify: Annotated[bool, typer.Option(help="Verify the whole log, and say so.")] = True,
+    hops: Annotated[int, typer.Option(min=1, help="How many readers deep to follow it.")] = 5,
+    reviewer: ReviewerOption = None,
+    config: ConfigOption = None,
+    data_dir: DataDirOption = None,
+) -> None:
+    """Write a trace as one self-contained HTML file, with its graph and timeline."""
+    from memsieve.proxy.console.report import write_report
+    from memsieve.proxy.db.files import write_durably
+
+    if output.exists():
+        raise UserError(f"{output}: exists; remove it, or name another file with --output")
+    author = operator(reviewer, "").name
+    page = operate(
+        config,
+        data_dir,
+        Needs.BACKENDS,
+        lambda s: write_report(s, author, what, hops=hops, with_text=with_text, verify=verify),
+    )
+    try:
+        write_durably(output, page)
+    except OSError as error:
+        raise UserError(f"{output}: {error.strerror}") from error
+    remark(f"Wrote {output}.")
