@@ -111,6 +111,7 @@ class Template:
         return [
             f"{lead}{value}{self.tail}" if type(value) in (str, int) and value != "" else ambiguous
             for value in values
+            if value is not None
         ]
 
 
