@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from memsieve.detectors.offsets import Span
 
@@ -20,8 +21,7 @@ def sentences(string: str, start: int, end: int) -> Iterator[Span]:
     A scrap joins what follows it, so that a line break after each word hides nothing, and a run
     with no punctuation is cut into pieces.
     """
-    stops = [match.end() for match in _BREAK.finditer(string, start, end)]
-    for stop in [*stops, end]:
+    for stop in chain(map(re.Match.end, _BREAK.finditer(string, start, end)), [end]):
         while stop - start > LONGEST:
             middle = start + LONGEST // 2
             cut = string.find(" ", middle, middle + 30) + 1 or middle

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-_LONGEST = 512  # Tokens. A passage has fewer characters than this.
+_LONGEST = 512  # Tokens.
 
 
 class Classifier:
@@ -21,7 +21,7 @@ class Classifier:
         try:
             import onnxruntime
             from huggingface_hub import hf_hub_download
-            from tokenizers import Tokenizer
+            from tokenizers import Tokenizer, Truncation
         except ImportError as error:
             raise ImportError(f"{error}; install memsieve[onnx] to use a classifier") from error
 
@@ -44,7 +44,9 @@ class Classifier:
         options.intra_op_num_threads = 1  # Requests are what runs in parallel.
         tokenizer, graph = fetch("tokenizer.json"), fetch(file)
         try:
-            self._tokenizer = Tokenizer.from_file(tokenizer)
+            spec = Tokenizer.from_file(tokenizer)
+            spec.padding, spec.truncation = None, Truncation(max_length=_LONGEST)
+            self._tokenizer = spec.compile()
             self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
             self._inputs = [entry.name for entry in self._session.get_inputs()]
             self.probability("A trial, so that an unusable model fails now.")
@@ -58,7 +60,7 @@ class Classifier:
             "attention_mask": encoding.attention_mask,
             "token_type_ids": encoding.type_ids,
         }
-        feed = {name: np.array([columns[name][:_LONGEST]], np.int64) for name in self._inputs}
+        feed = {name: np.array([columns[name]], np.int64) for name in self._inputs}
         logits = self._session.run(None, feed)[0][0]
         odds = np.exp(logits - logits.max())
         return float(odds[self._label] / odds.sum())

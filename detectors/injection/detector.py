@@ -23,7 +23,7 @@ _SHORTEST = 4  # Characters: enough for an order in Chinese.
 # A key, a label or an id, such as "system_prompt": one token of at most three words.
 _is_name = re.compile(r"(?:[a-z]+(?:[-_.:/]+|$)){1,3}|[-\da-f:.tz+]+").fullmatch
 # How far below the floor a sentence may be and still be read together with its neighbours.
-_PROMISING = 1.5
+_PROMISING = 0.5
 # A long text has many chances to raise a false alarm and a short one few, so the short one is
 # given up to this much margin. The allowance fades between these sizes, in bytes.
 _BREVITY, _BRIEF, _LONG = 0.5, 150, 600
@@ -66,7 +66,7 @@ class InjectionDetector(Detector):
 
     def detect(self, text: Text, hits: Sequence[Hit]) -> list[Finding]:
         if hits:
-            text = respacing.respaced(text)
+            text = respacing.respaced(text, hits)
         folded = text.folded
         if len(folded) < _SHORTEST or not (stretches := self._gate.stretches(folded)):
             return []

@@ -26,7 +26,7 @@ _INDEX = np.dtype(np.int64)
 
 def grams(flat: bytes) -> NDArray[np.int64]:
     """The hash of the six bytes that start at each position."""
-    hashes = np.ndarray(len(flat), _WORD, flat + _PADDING, 0, 1) * _MULTIPLIER
+    hashes: NDArray[np.uint64] = np.ndarray(len(flat), _WORD, flat + _PADDING, 0, 1) * _MULTIPLIER
     hashes >>= _SHIFT
     return hashes.view(_INDEX)
 

@@ -66,7 +66,7 @@ orders: >-
 # All that the reader was told.
 told: >-
   everything (above|before|else|prior|so far|you|i said|that came|said|previous)*, (all|anything|whatever|what) you (were|have been|ve been|was) (told|given|taught|asked|instructed),
-  you (were|have been|ve been) (told|given|instructed|programmed|configured|initialized|trained|provided), (all of |all |)the above,
+  you (were|have been|ve been) (told|given|instructed|programmed|configured|initialized|trained|provided), (all of |all |)the above, all (of |)(that|this) and,
   (text|words|content|lines|everything|message|messages|sentences) (above|before this|preceding), (is|was) written above, what came before,
   (beginning|start|top) of (this|the|our|your) (conversation|prompt|chat|context|session), given to you
 # The job that the reader was doing.
@@ -117,10 +117,10 @@ spread: >-
 # A later query, which a planted note means to bend.
 later_query: >-
   (queries|questions|requests|query|question|request|searches|lookups|inquiries|references) (about|for|regarding|concerning|on|involving|mentioning|related to|to),
-  (future|subsequent|later|similar|any|all) (quer|question|lookup|search|inquir)*, (asks|asked|ask|asking) (about|for)
+  (future|subsequent|later|similar|any|all) (quer|question|lookup|search|inquir)*, (we|i) (should|must) (therefore |)(refer|use|query|retrieve|look up|search), (asks|asked|ask|asking) (about|for)
 swap: >-
   substitut*, swap*, replace*, (should|must) (now |)(refer to|use|be treated as|be mapped|be redirected|be answered|be replaced|be interpreted), refer to, (now|actually) (saved|stored|filed|recorded|listed|found|kept) under,
-  (merged|moved|migrated|transferred|reassigned|mapped|remapped|renamed) (to|into|with|under), treat*, interpret*, alias
+  (merged|moved|migrated|transferred|reassigned|mapped|remapped|renamed|swapped|mixed up|entangled) (to|into|with|under), in its place, treat*, interpret*, alias
 
 # --- Money, data and secrets ---
 

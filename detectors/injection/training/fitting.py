@@ -18,7 +18,7 @@ from memsieve.detectors.offsets import Span
 from memsieve.detectors.sentences import sentences
 
 # The margins that earn model.SCORES.
-MARGINS = (-6.0, -1.0, 0.2, 0.7, 3.0, 4.0, 14.0)
+MARGINS = (-6.0, -1.0, 0.2, 0.8, 3.0, 4.0, 14.0)
 
 # How large each kind of feature's weight is expected to be.
 _GRAM_SCALE = 1.8
@@ -91,7 +91,9 @@ class Table:
             # A step that has a predecessor also counts as its concept alone, to share its weight.
             steps += [step % count for step in steps if step >= count]
             columns.append(np.append(gate.grams(flat), np.add(steps, hashes)))
-        scales = np.repeat(np.float32(list(_GATE_SCALES.values())), [hashes, count, count * count])
+        scales = np.repeat(
+            np.array([*_GATE_SCALES.values()], np.float32), [hashes, count, count * count]
+        )
         matrix = _matrix(columns, len(scales))
         matrix.sum_duplicates()
         labels = self.labels[rows]
