@@ -42,6 +42,9 @@ class Lookups:
         scopes = access.scopes_for(transit.request.principal, kind)
         if scopes.unlimited and kind in access.READING:
             return
+        needed = transit.routing.route.lookup_if
+        if needed and needed.get(reading.message.document) is None:
+            return
         entries = [entry for entry in reading.entries if not entry.parent] or [reading.envelope]
         for start in range(0, len(entries), _AT_ONCE):
             batch = entries[start : start + _AT_ONCE]
@@ -91,7 +94,8 @@ class Lookups:
         if not access.covers(access.scopes_for(request.principal, kind), owners):
             raise denial(self.reader.profile, request.principal, kind, owners)
         flag = stored.traits.read_only
-        if flag and flag.get(stored.root) and kind not in access.READING and not request.reviewer:
+        locked = flag and any(container[key] for container, key in flag.places(stored.root))
+        if locked and kind not in access.READING and not request.reviewer:
             raise Refusal(403, "read_only", "this memory is read-only to agents")
         entry.stored = replace(stored.item, fields=())
         entry.item.subjects = tuple(dict.fromkeys(owners + entry.item.subjects))

@@ -1,5 +1,6 @@
 """A verdict for each item of a message: the policy's, amended by what operators have ruled."""
 
+import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -19,6 +20,8 @@ STOPPED = frozenset({Action.QUARANTINE, Action.BLOCK})
 # These fire whatever the policy says, and are logged like its rules.
 FOREIGN = Match("scope.foreign-item", Action.BLOCK)
 REVOKED = Match("incident.revoked", Action.BLOCK)
+
+_HEAR_INSTRUCTIONS = ("injection", "privilege")
 
 
 @dataclass(slots=True, eq=False)
@@ -98,6 +101,7 @@ class Screener:
             if judged.verdict.action not in STOPPED:
                 continue
             self._forgive_released(principal, judged)
+            _forgive_prompts(reading, judged, principal.admin or principal.write.unlimited)
             if request.reviewer:
                 judged.verdict = waive(judged.verdict, lambda _: True)
             elif kind in access.READING and routing.known:
@@ -116,6 +120,7 @@ class Screener:
         for judged in screened.items:
             if judged.verdict.action in STOPPED:
                 self._forgive_released(principal, judged)
+                _forgive_prompts(reading, judged, True)
             if judged.entry is not reading.envelope:
                 self._check_revoked(principal, judged, judged.entry.item.id)
         if not scopes.unlimited:
@@ -179,6 +184,22 @@ class Screener:
             and self.sanctions.released(principal.tenant, item.subjects, item.fields[index].text)
         }
         judged.verdict = waive(judged.verdict, lambda match: match.field in released)
+
+
+def _forgive_prompts(reading: Reading, judged: Judged, may_instruct: bool) -> None:
+    fields, stock = judged.entry.item.fields, reading.profile.spec.stock
+    prompts = judged.entry.traits.prompts if may_instruct else ()
+    heard = [match for match in judged.verdict.matches if match.detector in _HEAR_INSTRUCTIONS]
+    meant = {
+        index
+        for index in {match.field for match in heard}
+        if index is not None
+        and (
+            fields[index].name in prompts
+            or (stock and hashlib.sha256(fields[index].text.encode()).hexdigest() in stock)
+        )
+    }
+    judged.verdict = waive(judged.verdict, {m for m in heard if m.field in meant}.__contains__)
 
 
 def add_matches(verdict: ItemVerdict, *matches: Match) -> ItemVerdict:

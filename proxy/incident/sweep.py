@@ -179,10 +179,11 @@ class _Sweep:
         if REVOKED in judged.verdict.matches:
             return "left: it is revoked, which must stay possible to undo"
         stopped = judged.verdict.action in STOPPED
-        if stopped and not (kind.delete and kind.restore):
+        remove = kind.set_aside or kind.delete
+        if stopped and not (remove and kind.restore):
             await self._hold(page, judged, None)
             return "queued"
-        if not (call := kind.delete if stopped else kind.update):
+        if not (call := remove if stopped else kind.update):
             return "left: its profile has no update"
         if await self._has_changed(stored, original):
             return "left: it changed during the sweep"

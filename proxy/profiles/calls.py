@@ -41,7 +41,7 @@ class Call(Strict):
         if self.id:
             values = {**values, **_parts(self.id, values["id"])}
         method, template = self.route.split()
-        path = _HOLE.sub(lambda hole: _segment(_text(hole[0], values)), template)
+        path = _HOLE.sub(lambda hole: _segments(hole[1], values), template)
         request = Request(principal, method, path)
         query = _fill(self.query, values)
         request.query = urlencode(
@@ -85,6 +85,8 @@ class Contents(Strict):
     fetch: Call | None = None
     update: Call | None = None
     delete: Call | None = None
+    set_aside: Call | None = None
+    """What a sweep does in place of `delete`, where an item can be put out of use and kept."""
     restore: Call | None = None
     """Stores a deleted item again."""
 
@@ -126,6 +128,12 @@ def _text(template: str, values: Mapping[str, Any]) -> str:
     if (text := Template(template).render(values)) is None:
         raise _unfilled(template)
     return text
+
+
+def _segments(hole: str, values: Mapping[str, Any]) -> str:
+    """`{id*}` keeps its slashes, as it does in a route."""
+    text = _text(f"{{{hole.removesuffix('*')}}}", values)
+    return "/".join(map(_segment, text.split("/") if hole.endswith("*") else [text]))
 
 
 def _segment(text: str) -> str:

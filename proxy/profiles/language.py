@@ -43,12 +43,17 @@ class Traits(Strict):
     """The memory's own words, by which it is recognised later. Everything is screened anyway."""
     read_only: APath | None = None
     """A flag that, where a route's `lookup` finds it set, forbids every change by an agent."""
+    prompts: OneOrMore[str] = []
+    """Keys of text that is meant to instruct, as a system prompt is. It is redacted, but stopped
+    as an instruction only when a principal with limited scopes writes it."""
 
 
 class Items(Traits):
     """Where memories sit in a message. The other paths here start at each memory."""
 
     at: APath | None = None
+    where: dict[str, str] = {}
+    """Only the objects with these members. A later entry may describe the others."""
     columns: dict[str, APath] = {}
     """Instead of `at`: parallel arrays. Each memory is then an object with these keys."""
     vector: APath | None = None
@@ -77,6 +82,8 @@ class Side(Traits):
     """Numbers that go down by one for each item withheld."""
     headers: OneOrMore[str] = []
     """Headers to read, which paths then find under `header`."""
+    json_parts: OneOrMore[str] = []
+    """Parts of a multipart request that hold a JSON object, into which paths then reach."""
     passages: OneOrMore[str] = []
     """Keys of assembled text, from which offending lines are cut while the rest goes on."""
     links: OneOrMore[APath] = []
@@ -139,6 +146,8 @@ class Route(Strict):
     """The answer when everything in a write is held, or a read's only memory is withheld."""
     lookup: str | None = None
     """The call that finds the owner of a memory which the request names by id alone."""
+    lookup_if: APath | None = None
+    """A place in the request. Where it is absent or null, there is nothing to look up."""
     if_new: ATemplate | None = None
     """For a write that creates what `lookup` does not find: the subject that it then gets."""
     within: str | None = None
@@ -195,6 +204,10 @@ class ProfileFile(Strict):
     """Keys, in the same places, that hold vectors, hashes or times and are not screened."""
     roles: dict[str, Channel] = {}
     """Further roles, and the channel of each."""
+    quotes: dict[str, tuple[str, str]] = {}
+    """The marks between which `prompts` quote a memory, and the key to screen that under."""
+    stock: frozenset[str] = frozenset()
+    """The SHA-256 of texts that the backend itself writes, and that only read like instructions."""
     foreign: Literal["refuse", "missing"] = "refuse"
     """Whether another scope's id gets a 403, or answers as a missing one does."""
     calls: dict[str, Call] = {}

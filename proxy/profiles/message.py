@@ -75,6 +75,8 @@ def parse_request(
     body = b"" if side.opaque else request.body
     message = _parse_body(request.headers, body, structured, binary)
     document = message.document
+    for name in side.json_parts if "framing" in document else ():
+        document["body"][name] = _json_part(document["body"].get(name))
     if path:
         document["path"] = path
     if side.headers:
@@ -137,6 +139,13 @@ def _parse_body(headers: CIMultiDict[str], body: bytes, structured: bool, binary
             form, lambda pairs: _encode_pairs(pairs, {}).encode(), body_changed=";" in text
         )
     return Message({"body": text}, str.encode, None if media else "text/plain; charset=utf-8")
+
+
+def _json_part(part: Any) -> Any:
+    with suppress(msgspec.DecodeError):
+        if type(part) is str and type(value := decode_json(part.encode())) is dict:
+            return value
+    raise Refusal(400, "unreadable_body", "a part that must be one JSON object is not")
 
 
 def _content_type(headers: CIMultiDict[str]) -> tuple[str, bool]:

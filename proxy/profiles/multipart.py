@@ -4,6 +4,8 @@ import re
 from email.parser import HeaderParser
 from typing import Any
 
+import msgspec
+
 from memsieve.proxy.exchange import Refusal
 
 _BOUNDARY = re.compile(r'multipart/form-data; ?boundary=("?)([\w\'()+,./:=?-]{1,70})\1', re.I)
@@ -49,6 +51,8 @@ class Multipart:
         pieces = []
         for head, name in zip(self.heads, self._names, strict=True):
             content = next(contents[name])
+            if type(content) is dict:
+                content = msgspec.json.encode(content)
             data = content if type(content) is bytes else content.encode()
             head = re.sub(r"(?im)^content-length: \d+", f"Content-Length: {len(data)}", head)
             pieces += [self._delimiter, b"\r\n", head.encode(), b"\r\n\r\n", data, b"\r\n"]

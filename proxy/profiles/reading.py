@@ -115,6 +115,8 @@ class Reading:
         self.entries: list[Entry] = []
         may_nest = len(side.items) > 1
         parents: dict[tuple[int, Any], Entry] = {}
+        # A table's rows sit inside whichever item holds its columns.
+        homes = {id(table.rows): table.home for table in message.tables}
         for container, key, spec, depth in found:
             root = container[key]
             strings = Strings(
@@ -123,7 +125,7 @@ class Reading:
             name = spec.at.name if spec.at else ""
             is_id = type(root) is not dict and name in profile.spec.ids
             strings.add(container, key, name, depth, fixed=is_id)
-            parent = parents.get((id(container), key))
+            parent = parents.get(homes.get(id(container)) or (id(container), key))
             owners = subjects.owners_in(root, profile.spec.subjects)
             entry = self._entry(strings, root, spec, (parent or self.envelope).item, owners)
             entry.parent = parent
@@ -145,14 +147,15 @@ class Reading:
             if spec.at:
                 depth = len(spec.at.steps) - 1
                 for container, key in spec.at.places(document):
-                    if container[key] is not None and (id(container), key) not in taken:
+                    if _fits(container[key], spec) and (id(container), key) not in taken:
                         taken.add((id(container), key))
                         found.append((container, key, spec, depth))
                 continue
             for table in tables(spec.columns, document):
                 self.message.tables = (*self.message.tables, table)
                 taken.update((id(container), key) for container, key in table.places.values())
-                found += ((table.rows, index, spec, 1) for index in range(len(table.rows)))
+                depth = max(len(path.steps) for path in spec.columns.values())
+                found += ((table.rows, index, spec, depth) for index in range(len(table.rows)))
         if find_more:
             for (container, key), depth in _undeclared_items(
                 document, "body", taken, 0, bounds.depth
@@ -239,6 +242,8 @@ class Reading:
     ) -> Entry:
         for template in traits.subject:
             owners += template.render_each(root, subjects.ANYONE)
+        if traits.prompts:
+            strings.split_quotes(traits.prompts)
         channel = context.channel
         if traits.channel and (role := traits.channel.render(root)):
             channel = channel.lowered_to(self.profile.roles.get(role.lower(), channel))
@@ -256,6 +261,12 @@ class Reading:
         if traits.derived_from and (sources := traits.derived_from.get(root)):
             entry.derived_from = list(_texts(sources))
         return entry
+
+
+def _fits(value: Any, spec: Items) -> bool:
+    if spec.where:
+        return type(value) is dict and all(value.get(k) == v for k, v in spec.where.items())
+    return value is not None
 
 
 def _texts(value: Any) -> Iterator[str]:

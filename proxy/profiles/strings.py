@@ -23,7 +23,16 @@ _PLAIN, _ID, _EXEMPT, _SUBJECT = Use
 class Strings:
     """Collects one item's fields, and the subjects named anywhere in it."""
 
-    __slots__ = ("_max_depth", "_profile", "_skip", "fields", "mentions", "skipped", "slots")
+    __slots__ = (
+        "_max_depth",
+        "_profile",
+        "_skip",
+        "_splits",
+        "fields",
+        "mentions",
+        "skipped",
+        "slots",
+    )
 
     def __init__(self, profile: Profile, max_depth: int, skip: Collection[tuple[int, Any]]) -> None:
         """`skip` holds places, as (id of container, key), that belong to other items."""
@@ -32,6 +41,7 @@ class Strings:
         """The type of subject that each subject key names, and its value."""
         self.skipped: list[tuple[int, Any]] = []
         self.slots: list[tuple[Any, Any, bool]] = []
+        self._splits: tuple[tuple[Any, Any, list[str]], ...] = ()
         self._profile = profile
         self._max_depth = max_depth
         self._skip = skip
@@ -46,6 +56,21 @@ class Strings:
     def subjects(self) -> list[str]:
         return [subject for kind, value in self.mentions for subject in named_by(kind, value)]
 
+    def split_quotes(self, prompts: Collection[str]) -> None:
+        """Make a field of each memory that a prompt quotes, and of each piece in between."""
+        for name, (opening, closing) in self._profile.spec.quotes.items():
+            quoted = f"(?s)(?<={re.escape(opening)})(.*?)(?={re.escape(closing)}|\\Z)"
+            for index, field in enumerate(self.fields.copy()):
+                if field.name in prompts and opening in field.text:
+                    pieces = re.split(quoted, field.text)
+                    self._splits = ((*self.slots[index][:2], pieces), *self._splits)
+                    self.fields[index] = field._replace(text=pieces[0])
+                    self.slots[index] = pieces, 0, False
+                    for n in range(1, len(pieces)):
+                        under = name if n % 2 else field.name
+                        self.fields.append(Field(pieces[n], under, field.fixed))
+                        self.slots.append((pieces, n, False))
+
     def rewrite(self, texts: Mapping[int, str]) -> None:
         """Put new texts in place of the fields with those indexes."""
         renames: dict[int, tuple[dict[str, Any], dict[str, str]]] = {}
@@ -56,6 +81,8 @@ class Strings:
                 renames.setdefault(id(container), (container, {}))[1][key] = text
             else:
                 container[key] = text if type(container[key]) is str else 0
+        for container, key, pieces in self._splits:
+            container[key] = "".join(pieces)
         for container, names in renames.values():
             _rename(container, names)
 
