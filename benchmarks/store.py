@@ -83,7 +83,7 @@ class Caller:
 
 
 def family(pid: int) -> list[Path]:
-    """A process and its children, which are the SQL workers."""
+    """A process and its children, such as the SQL workers."""
     own = Path(f"/proc/{pid}")
     children = " ".join(path.read_text() for path in own.glob("task/*/children"))
     return [own, *(Path("/proc", child) for child in children.split())]
@@ -137,6 +137,7 @@ def measure(process: Process, scopes: int, requests: int, large: int) -> None:
     report("Search just after a write", map(write_then_search, anywhere[: requests // 4]))
     report("SQL, cold", map(sql, everywhere[30:230] + some))
     report("SQL, warm", map(sql, chance.choices(some, k=requests)))
+    peaks = [peak_megabytes(process.popen.pid)]
     if large:
         name, again = f"Scope of {large:,}", ["large"] * (requests // 10)
         report(f"{name}: first search", map(search, again[:1]))
@@ -144,6 +145,9 @@ def measure(process: Process, scopes: int, requests: int, large: int) -> None:
         search("large", "alone")
         report(f"{name}, alone in its database: search", map(partial(search, by="alone"), again))
         report(f"{name}: write", map(write, again))
+        peaks.append(peak_megabytes(process.popen.pid))
+    after_large = " MB; after the large scopes: ".join(f"{peak:.0f}" for peak in peaks)
+    print(f"Peak memory, with child processes: {after_large} MB")
 
 
 def run(folder: Path, options: argparse.Namespace) -> None:
@@ -165,7 +169,6 @@ def run(folder: Path, options: argparse.Namespace) -> None:
     )
     with proxy_process(config) as process:
         measure(process, options.scopes, options.requests, options.large)
-        print(f"Peak memory, with SQL workers: {peak_megabytes(process.popen.pid):.0f} MB")
 
 
 def main() -> None:

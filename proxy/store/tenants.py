@@ -1,6 +1,7 @@
 """A tenant's database, with the threads that read it and the queue that writes it."""
 
 import asyncio
+import ctypes
 import logging
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -30,6 +31,7 @@ T = TypeVar("T")
 
 FOLDER = "store"
 _READER_THREADS = 4
+_M_ARENA_MAX = -8
 _SUBJECTS_PER_PAGE = 1000
 
 
@@ -154,6 +156,7 @@ class Tenants:
         self._folder = data_dir / FOLDER
         self.anchors = Anchors(settings.anchor_dir or self._folder)
         self.indexes: Cache[Loaded] = Cache(settings.index_cache_mb)
+        _share_one_heap()
         self.threads = ThreadPoolExecutor(_READER_THREADS, "store-read")
         self._databases: dict[Path | str, Database] = {}
         self._tenants: dict[str, Tenant] = {}
@@ -199,6 +202,15 @@ class Tenants:
                 _warn_if_unconfined(db)
                 self._databases[location] = db
             return self._databases[location]
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap that keeps its peak size: 90 MB more at a million memories.
+
+    Under the GIL, threads gain nothing from heaps of their own. Other C libraries lack the call.
+    """
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_ARENA_MAX, 1)
 
 
 def _warn_if_unconfined(db: Database) -> None:
