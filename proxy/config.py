@@ -25,8 +25,6 @@ from memsieve.rules.yamlfile import OneOrMore, Strict
 RELOADABLE = frozenset({"policy", "principals", "issuers", "admin"})
 VARIABLES = {"database": "MEMSIEVE_DATABASE", "redis": "MEMSIEVE_REDIS"}
 """These URLs hold passwords, so the environment may give them instead of the file."""
-MOVED_FILE = "moved-to-postgresql"
-"""Marks a data folder whose log and store have left it."""
 
 
 class Address(NamedTuple):
@@ -52,7 +50,7 @@ def _redis_url(url: str) -> str:
 
 def _one_password(url: str) -> str:
     """A driver would take a part of such a password for the host, and quote it in its errors."""
-    if re.match(r"\w+://[^/@?]*(@.*@|:[^@]*[/?#][^=]*@)", url):
+    if re.match(r"\w+://([^/@?]*@[^?]*@|[^/@?]*:[^@/?#]*[/?#][^@=]*@)", url):
         raise ValueError("the password holds @, /, ? or #; write them %40, %2F, %3F and %23")
     return url
 
@@ -166,11 +164,6 @@ def load_config(
             config = _overridden(config, {key: url}, variable)
     config = _with_defaults_followed(_overridden(config, given, "the command line"))
     config._file = file
-    if not config.audit.database and os.path.exists(config.data_dir / MOVED_FILE):  # noqa: PTH110
-        raise ConfigError(
-            f"{config.data_dir} has been moved into PostgreSQL;"
-            f" set database in the config, or {VARIABLES['database']}"
-        )
     return config
 
 
@@ -193,7 +186,8 @@ def _rebased(config: Config, folder: Path) -> Config:
 
     backends = (
         b.model_copy(update={"api": beside(b.api, shipped())}) if b.url else b
-        for b in config.backends
+        # In full, since commands that run in other folders are told of them.
+        for b in _with_paths_from(config.backends, folder.absolute())
     )
     policy = (beside(source, PACKS) for source in config.policy)
     moved: Config = _with_paths_from(config, folder)

@@ -14,6 +14,7 @@ from aiohttp import web
 from memsieve.proxy.admin.app import admin_app
 from memsieve.proxy.config import Config
 from memsieve.proxy.gateway.server import Gateway
+from memsieve.proxy.incident.duties import on_duty
 from memsieve.proxy.ports import BACKLOG, Announce, Ports, open_ports
 from memsieve.proxy.service import Service, open_service
 from memsieve.proxy.tls import ServerTls
@@ -52,6 +53,7 @@ async def running(config: Config, share: Share | None = None) -> AsyncIterator[R
         service = await stack.enter_async_context(
             open_service(config, share.folder if share else None)
         )
+        await stack.enter_async_context(on_duty(service))
         if ports.admin:
             admin = web.AppRunner(admin_app(service), access_log=None, shutdown_timeout=1)
             await answer(admin, ports.admin, config.admin_tls)

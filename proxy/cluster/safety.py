@@ -6,17 +6,19 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import unquote
 
 from memsieve.proxy import keyring
 from memsieve.proxy.audit.chain import Chain
 from memsieve.proxy.audit.ledger import LOG_FILE, Ledger
-from memsieve.proxy.config import Config
+from memsieve.proxy.config import VARIABLES, Config
 from memsieve.proxy.db import Database, Step, open_database
 from memsieve.proxy.db.files import private_folder, write_durably
 from memsieve.rules.errors import ConfigError, UserError
 
 _STEPS: list[Step] = [["CREATE TABLE cluster_parts (part TEXT PRIMARY KEY, place TEXT NOT NULL)"]]
 _SHARED = "postgresql"
+_MARK = "on-postgresql"
 
 
 @contextmanager
@@ -40,6 +42,11 @@ def using(data_dir: Path, *, alone: bool = False) -> Iterator[None]:
 def require_ready(config: Config) -> None:
     """What can be told before any database is opened, or any key made."""
     folder = config.data_dir
+    if not config.audit.database and os.access(folder / _MARK, os.F_OK):
+        raise ConfigError(
+            f"the log of {folder} is in PostgreSQL; set database or {VARIABLES['database']},"
+            f" or delete {folder / _MARK} to start afresh"
+        )
     if config.redis and not config.audit.database:
         raise ConfigError(
             "redis joins replicas, but each would keep a log and revocations of its own;"
@@ -53,14 +60,24 @@ def require_ready(config: Config) -> None:
             f" {keyring.VARIABLE} to the installation's, or for a new one to what"
             " `openssl rand -hex 32` prints"
         )
-    left = [folder / LOG_FILE] if config.audit.database else []
-    if config.store.database:
-        left += (folder / "store").glob("*.db")
-    if found := next((file for file in left if file.exists()), None):
+    log, stores = left_behind(config)
+    if found := log or next(iter(stores.values()), None):
         raise ConfigError(
             f"{found} would be ignored now that a database is set, with all that it holds;"
             " run `memsieve migrate`, or give another data folder to start afresh"
         )
+
+
+def left_behind(config: Config) -> tuple[Path | None, dict[str, Path]]:
+    """The embedded log, and each tenant's embedded store, where the config names PostgreSQL."""
+    log, store, stores = config.data_dir / LOG_FILE, config.store, {}
+    if store.database or store.tenant_databases:
+        from memsieve.proxy.store.tenants import FOLDER
+
+        for file in sorted((config.data_dir / FOLDER).glob("*.db")):
+            if store.database or unquote(file.stem) in store.tenant_databases:
+                stores[unquote(file.stem)] = file
+    return log if config.audit.database and log.exists() else None, stores
 
 
 def require_one_installation(config: Config, ledger: Ledger) -> None:
@@ -74,9 +91,16 @@ def require_one_installation(config: Config, ledger: Ledger) -> None:
     if config.audit.database:
         _require_own_checkpoint(ledger)
         _require_same_places(ledger.db, places)
+        mark_log_as_shared(config.data_dir)
     if (url := parts.get("store")) and url != config.audit.database:
         with open_database(url) as db:
             _require_same_places(db, places)
+
+
+def mark_log_as_shared(data_dir: Path) -> None:
+    """A start that lacks the URL would otherwise begin a new log, in which nothing is revoked."""
+    if not (data_dir / _MARK).exists():
+        write_durably(data_dir / _MARK, b"")
 
 
 def _require_own_checkpoint(ledger: Ledger) -> None:
@@ -106,5 +130,7 @@ def _require_same_places(db: Database, places: dict[str, str]) -> None:
 
 
 def _folder_id(data_dir: Path) -> str:
-    write_durably(data_dir / "folder-id", secrets.token_hex(8).encode(), replace=False)
-    return (data_dir / "folder-id").read_text()
+    file = data_dir / "folder-id"
+    if not file.exists():
+        write_durably(file, secrets.token_hex(8).encode(), replace=False)
+    return file.read_text()

@@ -80,26 +80,6 @@ class Callers:
             {"WWW-Authenticate": 'Bearer realm="memsieve"'},
         )
 
-    def identify(self, headers: CIMultiDict[str], address: str | None, api_header: str) -> Caller:
-        if not self._by_hash and not self._tokens:
-            _require_local(headers, address)
-            return Caller(LOCAL)
-        found = [
-            (header, principal)
-            for header in dict.fromkeys((KEY_HEADER, "Authorization", api_header))
-            for value in headers.getall(header, ())
-            # Less its scheme: Bearer, Token, Api-Key or none, as the API has it.
-            if (principal := self._by_hash.get(hash_key(value.rpartition(" ")[2])))
-        ]
-        if not found:
-            raise Refusal(
-                401,
-                "unauthenticated",
-                f"send a memsieve key as a Bearer token or in {api_header}",
-                {"WWW-Authenticate": 'Bearer realm="memsieve"'},
-            )
-        return Caller(found[0][1], [header for header, _ in found])
-
 
 def _require_local(headers: CIMultiDict[str], address: str | None) -> None:
     """A web page can make the browser call loopback; its Host or Origin gives it away."""

@@ -4,6 +4,8 @@ from memsieve.proxy.config import load_config
 from memsieve.rules.errors import ConfigError
 from tests.support.proxy import memsieve
 
+ISSUER = "{name: sso, issuer: 'https://h', audience: m"
+
 
 @pytest.mark.parametrize(
     ("text", "message"),
@@ -16,6 +18,21 @@ from tests.support.proxy import memsieve
         ("backends: [{url: 'http://h'}]", "add api"),
         ("backends: [{api: mem0}]", "needs an upstream"),
         ("backends: [{api: mem0, url: 'http://u:p@h'}]", "must hold no credential"),
+        ("backends: [{api: mem0, url: 'http://h', tls: {}}]", "tls would go unused"),
+        ("backends: [{key_env: K, key_file: f}]", "keep one"),
+        ("workers: 0", "c.yaml:1: workers should be greater"),
+        ("database: mysql://h/d", "c.yaml:1: database: not a PostgreSQL URL"),
+        ("redis: localhost:6379", "c.yaml:1: redis: not a Redis URL"),
+        ("principals: [{name: a, key_env: K, read: 'user:{sub}'}]", "move it under issuers"),
+        (f"issuers: [{ISSUER}, algorithms: HS256}}]", 'unknown algorithms "HS256"'),
+        (f"issuers: [{ISSUER}, jwks_url: 'http://h/keys'}}]", "must start with https://"),
+        (f"issuers: [{ISSUER}, read: 'user:{{sub}}*'}}]", "put a separator"),
+        (f"issuers: [{ISSUER}}}]\nprincipals: [{{name: 'sso:a', key_env: K}}]", "rename one"),
+        ("issuers: [{name: a, issuer: 'urn:a', audience: m}]", "add jwks_url"),
+        (
+            "principals: [{name: reader, key_env: K}]\nstore: {restrictions: {raeder: {}}}",
+            'no principal is named "raeder"; did you mean "reader"',
+        ),
     ],
 )
 def test_a_mistake_names_its_place_and_remedy(tmp_path, text, message):
@@ -33,6 +50,37 @@ def test_paths_start_at_the_files_folder(tmp_path):
     assert (config.data_dir, config.audit.checkpoints) == (tmp_path / "d", tmp_path / "signed")
     assert config.policy == ["strict", str(tmp_path / "team.yaml")]
     assert config.backends[0].api == str(tmp_path / "ours.yaml")
+
+
+def test_every_part_follows_the_database_unless_it_has_its_own(tmp_path, monkeypatch):
+    (tmp_path / "c.yaml").write_text(
+        "database: postgresql:///a\nstore: {database: postgresql:///b}"
+    )
+    config = load_config(tmp_path / "c.yaml")
+    assert (config.audit.database, config.store.database) == ("postgresql:///a", "postgresql:///b")
+    monkeypatch.setenv("MEMSIEVE_DATABASE", "postgresql://u:hidden@h/c")
+    monkeypatch.setenv("MEMSIEVE_REDIS", "redis://:hidden@h")
+    config = load_config(tmp_path / "c.yaml")
+    assert (config.audit.database, config.redis) == (
+        "postgresql://u:hidden@h/c",
+        "redis://:hidden@h",
+    )
+    assert "hidden" not in repr(config)
+
+
+@pytest.mark.parametrize("password", ["hid@den", "hid/den", "hid?den", "hid#d/en"])
+@pytest.mark.parametrize(("name", "scheme"), [("DATABASE", "postgresql"), ("REDIS", "redis")])
+def test_a_password_that_would_be_misread_is_refused_unquoted(monkeypatch, name, scheme, password):
+    monkeypatch.setenv(f"MEMSIEVE_{name}", f"{scheme}://user:{password}@h/0")
+    with pytest.raises(ConfigError, match=f"MEMSIEVE_{name}: .*write them %40") as refusal:
+        load_config()
+    assert "hid" not in str(refusal.value)
+
+
+def test_keys_new_makes_an_operators_token(tmp_path):
+    (tmp_path / "c.yaml").write_text(memsieve("keys", "new", "kim", "--role", "reviewer").stdout)
+    (token,) = load_config(tmp_path / "c.yaml").admin.tokens
+    assert (token.name, token.role) == ("kim", "reviewer")
 
 
 def test_flags_win_and_leave_the_rest(tmp_path):
