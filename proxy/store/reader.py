@@ -184,7 +184,8 @@ class Reader:
     ) -> tuple[Index, int]:
         """A part at a time: as Python objects, rows take several times the index's memory."""
         found = self._select("entry, terms" + ", vector" * bool(like), subject, condition, params)
-        parts, digest = [], 0
+        parts: list[Index] = []
+        digest = 0
         while (some := list(islice(found, _ROWS_PER_PART))) or not parts:
             entries, packed, *vectors = zip(*some, strict=True) if some else ((), (), ())
             shares = [*map(self.sealer.mark, entries)]

@@ -2,13 +2,13 @@
 
 import asyncio
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
 import aiohttp
 import pytest
 
+from tests.support.peers import installed
 from tests.support.proxy import key_of, memsieve, principal, proxy_process, write_config
 from tests.support.store import ACME, ALICE, BOB, bare_store
 
@@ -95,8 +95,7 @@ async def test_kill_9_during_writes_loses_nothing_acknowledged(tmp_path, databas
 @pytest.mark.slow
 @pytest.mark.parametrize("scopes", [["*"], ["user:alice", "shared:*"]])
 def test_schemathesis_finds_no_fault(tmp_path, scopes):
-    if not (program := shutil.which("schemathesis")):
-        pytest.skip("schemathesis is not installed (pip install schemathesis)")
+    program = installed("schemathesis/bin/schemathesis")
     config = write_config(tmp_path, principals=[principal("fuzz", read=scopes, write=scopes)])
     with proxy_process(config) as process:
         done = subprocess.run(
