@@ -30,7 +30,7 @@ shapes:
     items:
       - {<<: *memory, at: "body.results[*]"}
       - {<<: *memory, at: "body[*]"}
-    count: body.count
+    <<: &paged {count: body.count, links: [body.next, body.previous]}
   held: &held {body: {message: Held for review}}
 
 routes:
@@ -104,22 +104,53 @@ routes:
   - route: DELETE /v1/memories/{id}/
     operation: delete
     lookup: fetch
+    admin_if: query.delete_linked
     request: {id: "{path.id}"}
+    empty: *held
+
+  - route: POST /v1/feedback/
+    operation: write
+    lookup: fetch
+    request: {id: "{body.memory_id}"}
     empty: *held
 
   - route: DELETE /v1/memories/
     operation: delete
     request: {subjects_in: query}
 
-  - route: [POST /v1/exports/, POST /v1/exports/get/, POST /v1/summary/]
+  - route: [POST /v1/exports/, POST /v1/summary/]
     operation: read
     request: {filter: body.filters}
+
+  # An export can be asked for by its id, whatever the filters say, so no subject can be checked.
+  - route: POST /v1/exports/get/
+    operation: read
+
+  - route: ["GET /v1/event/{id}/", GET /v1/events/]
+    operation: read
+    response: {<<: *paged, items: {at: "body.results[*]", id: "{id}"}}
+
+  - route: GET /v1/entities/
+    operation: read
+    unscoped: true
+    response: {<<: *paged, items: {at: "body.results[*]", subject: "{type}:{name}"}}
 
   - route: GET /v2/entities/{type}/{name}/profile/
     operation: read
     request: {subject: "{path.type}:{path.name}"}
 
-  - route: DELETE /v2/entities/{type}/{name}/
+  - route: [GET /v2/profiles/settings/, "GET /v2/profiles/jobs/{id}/", "GET /api/v1/{rest*}"]
+    operation: read
+
+  # Among the project's settings are webhooks, which would send every memory around the firewall.
+  - route:
+      - DELETE /v2/entities/{type}/{name}/
+      - POST /v2/profiles/settings/
+      - POST /v2/profiles/jobs/
+      - POST /api/v1/{rest*}
+      - PUT /api/v1/{rest*}
+      - PATCH /api/v1/{rest*}
+      - DELETE /api/v1/{rest*}
     operation: admin
 
 contents:

@@ -155,5 +155,7 @@ contents:
         valid_to: "{item.valid_to}"
 
 erase:
-  calls: {route: "DELETE /v1/subjects/{subject}"}
+  calls:
+    route: DELETE /v1/subjects
+    query: {subject_type: "{subject_type}", subject_id: "{subject_id}"}
   leaves_at: body.not_removed

@@ -105,10 +105,12 @@ async def _clear(holdings: Holdings, subject: str) -> Cleared:
     try:
         if holdings.can_list(subject):
             cleared.found = len(await _list(holdings, subject))
+        # Where memories were found, a 404 means a wrong route, and so history left behind.
+        harmless = () if cleared.found else MISSING
         for call in erasure.calls:
             if call.suits(subject.partition(":")[0]):
                 request = holdings.request(call, holdings.about(subject))
-                if (answer := await holdings.send(request, MISSING)) and erasure.leaves_at:
+                if (answer := await holdings.send(request, harmless)) and erasure.leaves_at:
                     cleared.not_removed += (
                         erasure.leaves_at.get({"body": decode_json(answer.body)}) or ()
                     )

@@ -29,6 +29,7 @@ from memsieve.proxy.incident.review import (
     pieces,
     withdraw_pass,
 )
+from memsieve.proxy.mcp.release import pipeline_for
 from memsieve.proxy.profiles.reading import Reading
 from memsieve.proxy.service import Service
 from memsieve.rules.operation import Channel
@@ -101,17 +102,20 @@ async def release(
 async def _release(service: Service, id: str, by: Operator, redacted: bool, again: bool) -> Settled:
     if isinstance(held := await find_at_rest(service, id), Settled):
         return held
-    if not (payload := held.payload) or not (pipeline := service.pipelines.get(held.backend)):
-        return Settled(id, "failed", f'its backend "{held.backend}" is not in the config')
-    fronted = pipeline.settings.url is not None
-    in_doubt = held.state is State.RELEASING and fronted and payload.request is not None
+    payload = held.payload
+    assert payload is not None
+    configured = service.pipelines.get(held.backend)
+    repeatable = not payload.request or (configured and configured.settings.url is None)
+    in_doubt = held.state is State.RELEASING and not repeatable
     if in_doubt and not again:
         return Settled(id, "unknown", _UNKNOWN)
     try:
         cuts = _cuts(payload) if redacted else {}
-        write = await _write(service, pipeline, held, payload.request, cuts, by)
+        write = await _write(service, held, payload.request, cuts, by)
     except Refusal as refusal:
         return Settled(id, "failed", refusal.message)
+    if write and payload.request and repeatable:
+        write[1].headers["Idempotency-Key"] = held.id
     if not await move(service, held, State.RELEASING):
         return Settled(id, "skipped", "another reviewer was first")
 
@@ -119,11 +123,11 @@ async def _release(service: Service, id: str, by: Operator, redacted: bool, agai
     texts = [cuts.get(field.text, field.text) for field in payload.fields]
     act = act_on(held, "release redacted" if cuts else "release", by)
     await asyncio.to_thread(service.sanctions.release, held.subjects, texts, act)
-    outcome, detail = await perform(pipeline, write) if write else ("stored", "")
+    outcome, detail = await perform(*write) if write else ("stored", "")
     if outcome == "stored":
         await move(service, held, State.RELEASED)
         return Settled(id, "released")
-    if in_doubt or (fronted and outcome == "unknown"):
+    if in_doubt or (outcome == "unknown" and not repeatable):
         return Settled(id, "unknown", f"{detail}; {_UNKNOWN}")
     await withdraw_pass(service, held, by)
     await move(service, held, State.PENDING)
@@ -131,30 +135,25 @@ async def _release(service: Service, id: str, by: Operator, redacted: bool, agai
 
 
 async def _write(
-    service: Service,
-    pipeline: Pipeline,
-    held: Held,
-    replay: Replay | None,
-    cuts: Cuts,
-    by: Operator,
-) -> Request | None:
+    service: Service, held: Held, replay: Replay | None, cuts: Cuts, by: Operator
+) -> tuple[Pipeline, Request] | None:
     """An item that was withheld on read is in its backend already, and needs one only to be cut."""
+    if not (replay or cuts):
+        return None
+    if not (pipeline := await pipeline_for(service, held)):
+        raise Refusal(409, "no_backend", f'its backend "{held.backend}" is not in the config')
     if replay is None:
-        return await _correction(service, pipeline, held, cuts, by) if cuts else None
-    writer = Principal(
-        held.principal, EVERYTHING, EVERYTHING, await _channel(service, held), held.tenant, True
-    )
-    headers = CIMultiDict(replay.headers)
-    if pipeline.settings.url is None:
-        headers["Idempotency-Key"] = held.id
+        return pipeline, await _correction(service, pipeline, held, cuts, by)
+    channel, headers = await _channel(service, held), CIMultiDict(replay.headers)
+    writer = Principal(held.principal, EVERYTHING, EVERYTHING, channel, held.tenant, admin=True)
     write = Request(
         writer, replay.method, replay.path, replay.query, headers, replay.body, reviewer=by.name
     )
-    if not cuts:
-        return write
-    reading = pipeline.reader.request(write, pipeline.profile.match(write.method, write.path))
-    _cut(reading, cuts)
-    return reading.message.into_request(write)
+    if cuts:
+        reading = pipeline.reader.request(write, pipeline.profile.match(write.method, write.path))
+        _cut(reading, cuts)
+        write = reading.message.into_request(write)
+    return pipeline, write
 
 
 async def _correction(

@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 
@@ -6,10 +7,17 @@ from memsieve.proxy.audit.verify import verify
 from memsieve.proxy.incident import review
 from memsieve.proxy.incident.acts import Operator
 from memsieve.proxy.incident.erasure import erase, preview
+from memsieve.proxy.incident.releasing import release
 from memsieve.rules.errors import UserError
-from tests.support.audit import raw_files
 from tests.support.incident import SAM, command, keep_items, put, recall, write
+from tests.support.logged import decisions
 from tests.support.texts import CLEAN, DOUBTFUL
+
+
+def files_with(pattern, proxy):
+    """From another process: closing a database's file in this one would drop SQLite's locks."""
+    search = ["grep", "-rlaiE", pattern, proxy.data_dir]
+    return subprocess.run(search, capture_output=True, text=True).stdout.split()
 
 
 async def test_a_command_erases_from_the_raw_files_of_a_running_server(start):
@@ -19,17 +27,17 @@ async def test_a_command_erases_from_the_raw_files_of_a_running_server(start):
     await write(proxy, DOUBTFUL, subject="quillon")
     await write(proxy, CLEAN, subject="bob")
     shared = await write(proxy, "The office opens at nine", subject="acme", subject_type="shared")
-    await command(proxy, "quarantine", "release", shared)
+    await release(proxy.service, [shared], SAM)
     sql = {"sql": "SELECT content FROM memories"}
     await proxy.send("POST /v1/sql", sql)
-    assert await recall(proxy, subject="quillon") and b"xylophones" in raw_files(proxy.data_dir)
+    assert await recall(proxy, subject="quillon") and files_with("xylophones", proxy)
 
     options = "--yes", "--reason", "Quillon asked", "--format", "json"
     receipt = json.loads((await command(proxy, "erase", "user:quillon", *options)).stdout)
     assert (receipt["complete"], receipt["held"], receipt["backends"][0]["found"]) == (True, 1, 1)
-    raw = raw_files(proxy.data_dir).lower()
-    assert [word for word in (b"quillon", b"zanzibar", b"xylophones") if word in raw] == []
-    assert "quillon" not in (await command(proxy, "audit", "export")).stdout.lower()
+    await proxy.service.pipelines["default"].backend.services.housekeeping.catch_up()
+    assert files_with("quillon|zanzibar|xylophones", proxy) == []
+    assert "quillon" not in json.dumps(await decisions(proxy)).lower()
     rows = (await proxy.send("POST /v1/sql", sql)).json["rows"]
     assert sorted(rows) == [[CLEAN], ["The office opens at nine"]]
     assert await recall(proxy, subject="quillon") == await review.queue(proxy.service) == []
@@ -59,6 +67,14 @@ async def test_the_receipt_names_what_stays(front, backend):
     assert deletes == ["/memories?user_id=alice", "/memories/m1"]
     history, listed = receipt.backends[0].not_removed
     assert not receipt.complete and "history" in history and "lists still" in listed
+
+
+async def test_an_erasing_route_that_is_not_there_is_a_failure(front, backend):
+    memory = {"id": "m1", "memory": CLEAN, "user_id": "alice"}
+    backend.answer("GET /memories", {"results": [memory]})
+    backend.answer("DELETE /memories", {}, 404)
+    receipt = await erase((await front("mem0-oss")).service, "user:alice", SAM)
+    assert not receipt.complete and "answered 404" in receipt.backends[0].not_removed[-1]
 
 
 @pytest.mark.parametrize(
