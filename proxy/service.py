@@ -23,6 +23,7 @@ from memsieve.proxy.gateway.rows import Rows
 from memsieve.proxy.gateway.screening import Screener
 from memsieve.proxy.gateway.upstream import Upstream
 from memsieve.proxy.identity.rates import Buckets, Rates
+from memsieve.proxy.incident.bookmarks import Bookmarks
 from memsieve.proxy.incident.sanctions import Sanctions
 from memsieve.proxy.keyring import Keyring
 from memsieve.proxy.profiles.profile import Profile
@@ -80,6 +81,7 @@ async def open_service(config: Config, workers: Path | None = None) -> AsyncIter
 
                 rows = Rows(reader, screener, live)
                 backend = Store(config.data_dir, config.store, keyring, rows, registry)
+                backend.services.housekeeping.take_turn = Bookmarks(ledger).take_turn
             stack.push_async_callback(backend.close)
             pipeline = Pipeline(
                 settings, limits, backend, reader, screener, live, rates, Recorder(log, metrics)

@@ -3,12 +3,15 @@
 import json
 import secrets
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings, printable
 from memsieve.rules.errors import UserError
+
+if TYPE_CHECKING:
+    from memsieve.proxy.identity.settings import IssuerSettings, PrincipalSettings
 
 app = typer.Typer(help="Make and list keys for principals and operators.", no_args_is_help=True)
 
@@ -63,14 +66,12 @@ def list_(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
     settings = load_settings(config, data_dir)
     if settings.open_to_loopback:
         print("No principals are configured: loopback callers are served, as `local`.")
-    for who, one in [
-        *((f"{p.name}  keys={len(p.key_env) + len(p.key_sha256)}", p) for p in settings.principals),
-        *((f"{i.name}:*  issuer={i.issuer}", i) for i in settings.issuers),
-    ]:
-        print(
-            printable(
-                f"{who}  channel={one.channel}"
-                f"  read={','.join(one.read) or '-'}  write={','.join(one.write) or '-'}"
-                + ("  admin" if one.admin else "")
-            )
-        )
+    for one in settings.principals:
+        _print_grants(f"{one.name}  keys={len(one.key_env) + len(one.key_sha256)}", one)
+    for issuer in settings.issuers:
+        _print_grants(f"{issuer.name}:*  issuer={issuer.issuer}", issuer)
+
+
+def _print_grants(who: str, one: "PrincipalSettings | IssuerSettings") -> None:
+    scopes = f"read={','.join(one.read) or '-'}  write={','.join(one.write) or '-'}"
+    print(printable(f"{who}  channel={one.channel}  {scopes}" + "  admin" * one.admin))

@@ -57,7 +57,7 @@ async def supervise(reread: Callable[[], Config], announce: Announce) -> None:
         loop = asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, stop.set)
-        loop.add_signal_handler(signal.SIGHUP, lambda: [w.send(RELOAD) for w in workers])
+        loop.add_signal_handler(signal.SIGHUP, _reload, workers)
         try:
             if failure := next(
                 filter(None, await asyncio.gather(*map(_Worker.start, workers))), ""
@@ -71,6 +71,11 @@ async def supervise(reread: Callable[[], Config], announce: Announce) -> None:
                     keeper.cancel()
         finally:
             await _stop(workers, ports, config.grace + _CLOSING_SECONDS)
+
+
+def _reload(workers: list["_Worker"]) -> None:
+    for worker in workers:
+        worker.send(RELOAD)
 
 
 async def _stop(workers: list["_Worker"], ports: Ports, seconds: float) -> None:

@@ -11,11 +11,12 @@ class Scopes:
 
     __slots__ = ("exact", "patterns", "prefixes", "types", "unlimited")
 
-    def __init__(self, patterns: Iterable[str] = ()) -> None:
+    def __init__(self, patterns: Iterable[str] = (), unfilled: Iterable[str] = ()) -> None:
+        """`unfilled` patterns grant nothing, but their types of subject are still checked."""
         self.patterns = tuple(patterns)
         self.exact = frozenset(p for p in self.patterns if not p.endswith("*"))
         self.prefixes = tuple(p[:-1] for p in self.patterns if p.endswith("*"))
-        self.types = frozenset(p.partition(":")[0] for p in self.patterns)
+        self.types = frozenset(p.partition(":")[0] for p in (*self.patterns, *unfilled))
         self.unlimited = "" in self.prefixes
 
     def __contains__(self, subject: str) -> bool:

@@ -94,8 +94,8 @@ def _principal(settings: IssuerSettings, found: claims.Claims) -> Principal:
         raise _invalid(f"its {settings.tenant_claim} claim is not a tenant's name")
     return Principal(
         f"{settings.name}:{_single(found, settings.name_claim)}",
-        Scopes(claims.scopes(settings.read, found)),
-        Scopes(claims.scopes(settings.write, found)),
+        Scopes(claims.scopes(settings.read, found), settings.read),
+        Scopes(claims.scopes(settings.write, found), settings.write),
         settings.channel,
         tenant,
         settings.admin,

@@ -47,6 +47,8 @@ class Housekeeping:
         self._recalls: defaultdict[tuple[Tenant, str], Counter[str]] = defaultdict(Counter)
         self._additions: deque[tuple[Tenant, Row, Derived]] = deque(maxlen=_ADDITIONS_PER_TICK)
         self._tasks: list[asyncio.Task[None]] = []
+        self.take_turn: Callable[[str, float], bool] = lambda job, seconds: True
+        """Whether a job that is due once in so many seconds falls to this process. It may block."""
 
     def start(self) -> None:
         if self._tasks:
@@ -58,7 +60,7 @@ class Housekeeping:
             (_COPY_SECONDS, self._drop_copies),
         ]
         if hours := self._settings.every_hours:
-            chores.append((hours * 3600, self._maintain))
+            chores.append((hours * 3600, partial(self._maintain, hours * 3600)))
         self._tasks = [asyncio.create_task(_every(*chore)) for chore in chores]
 
     def note_recall(self, tenant: Tenant, rows: Iterable[Row]) -> None:
@@ -120,7 +122,9 @@ class Housekeeping:
         """After another process's erasure they are never served, but they would linger."""
         self._sql.drop_copies()
 
-    async def _maintain(self) -> None:
+    async def _maintain(self, seconds: float) -> None:
+        if not await asyncio.to_thread(self.take_turn, "store maintenance", seconds):
+            return
         for tenant in await self._tenants.all():
             await maintenance.maintain(tenant, self._settings, self._metrics, now())
             if self._embedder:

@@ -1,9 +1,15 @@
-import pytest
+import re
+import typing
+from pathlib import Path
 
-from memsieve.proxy.config import load_config
+import pytest
+from pydantic import BaseModel
+
+from memsieve.proxy.config import Config, load_config
 from memsieve.rules.errors import ConfigError
 from tests.support.proxy import memsieve
 
+DOCS = Path(__file__).parents[2] / "docs"
 ISSUER = "{name: sso, issuer: 'https://h', audience: m"
 
 
@@ -102,3 +108,35 @@ async def test_what_keys_new_prints_is_a_working_config(tmp_path, start):
     search = {"query": "tea", "subject_type": "user", "subject_id": "alice"}
     answer = await proxy.send("POST /v1/search", search, headers={"Authorization": f"Bearer {key}"})
     assert answer.status == 200
+
+
+def keys_in(kind, path=""):
+    if isinstance(kind, type) and issubclass(kind, BaseModel):
+        for name, field in kind.model_fields.items():
+            yield path + name
+            yield from keys_in(field.annotation, f"{path}{name}.")
+    for member in typing.get_args(kind):
+        yield from keys_in(member, path)
+
+
+def test_the_reference_has_every_key_and_no_other():
+    documented = set()
+    text = (DOCS / "configuration.md").read_text()
+    for sections, rows in re.findall(
+        r"^\| Key( under [^|]+| (?=\| Default))\|.*\n((?:\|.*\n)+)", text, re.M
+    ):
+        names = re.findall(r"`([\w.]+)`", " ".join(row.split("|")[1] for row in rows.splitlines()))
+        for section in re.findall(r"`([\w.]+):`", sections) or [None]:
+            documented |= {f"{section}.{name}" if section else name for name in names}
+    assert documented | {key.rpartition(".")[0] or key for key in documented} == set(
+        keys_in(Config)
+    )
+
+
+@pytest.mark.parametrize("page", ["configuration.md", "scaling.md"])
+def test_the_documented_configs_load(tmp_path, page):
+    examples = re.findall(r"```yaml\n(.*?)```", (DOCS / page).read_text(), re.S)
+    assert examples
+    for example in examples:
+        (tmp_path / "c.yaml").write_text(example)
+        assert load_config(tmp_path / "c.yaml") != Config()

@@ -1,6 +1,7 @@
 """What Redis adds to two replicas in this process, and what losing it takes away."""
 
 import asyncio
+import time
 from contextlib import AsyncExitStack
 
 import pytest
@@ -75,7 +76,8 @@ async def test_a_burst_is_seen_across_replicas(replica, redis_server):
     assert not any(one.note_write("bot") for _ in range(4))
     await until(lambda: any(not key.endswith(b"probe") for key in redis_server.client.scan_iter()))
     assert not other.note_write("bot")
-    await asyncio.sleep(0.5)
+    buckets = proxies[1].service.pipelines["default"].rates.buckets
+    await until(lambda: buckets._get("writes:bot") > time.monotonic() + 3000)
     assert other.note_write("bot")
 
 

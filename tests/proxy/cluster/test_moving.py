@@ -10,7 +10,7 @@ from memsieve.proxy.audit.verify import verify
 from memsieve.proxy.cluster import copying, moving
 from memsieve.proxy.config import load_config
 from memsieve.proxy.db import open_database
-from memsieve.proxy.incident import review
+from memsieve.proxy.incident import releasing, review
 from memsieve.proxy.incident.acts import Operator
 from memsieve.proxy.incident.sanctions import Target
 from memsieve.rules.errors import UserError
@@ -46,7 +46,7 @@ async def use(folder):
         revoked = (await write(proxy, "alice", "Alice hates tea")).json["id"]
         for content in (RULE, "Serve tea cold"):
             assert (await write(proxy, "alice", content, partition="rules")).status == 202
-        await review.release(
+        await releasing.release(
             proxy.service, [min(h.id for h in held_items(proxy))], Operator("kim", "")
         )
         sanctions = proxy.service.sanctions
@@ -82,7 +82,7 @@ async def test_everything_arrives_though_a_run_is_cut_short(tmp_path, database, 
         assert await recall(proxy, "bob") == ["Bob likes black tea"]
         assert (await write(proxy, "eve", CLEAN)).status == 403
         pending = [case.id for case in await review.queue(proxy.service)]
-        (settled,) = await review.release(proxy.service, pending, Operator("kim", ""))
+        (settled,) = await releasing.release(proxy.service, pending, Operator("kim", ""))
         assert settled.result == "released"
         assert (await write(proxy, "alice", "More tea")).status == 201
         assert set(await recall(proxy, "alice")) - {RULE, "Serve tea cold"} == {CLEAN, "More tea"}

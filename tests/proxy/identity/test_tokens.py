@@ -71,6 +71,12 @@ async def test_a_token_reaches_its_own_subject_and_stays_here(front, backend, is
     assert (await proxy.send("GET /memories?user_id=bob", by="bob")).status == 200
 
 
+async def test_a_missing_claim_lifts_no_limit(front, issuer):
+    proxy = await front("mem0-oss", issuers=issuer.settings(read=["user:{sub}", "agent:{azp}"]))
+    for azp, expected in (("tutor", 200), ("shopper", 403), ("*", 403), (None, 403)):
+        assert await status(proxy, issuer.token(azp=azp), "alice&agent_id=tutor") == expected
+
+
 async def test_every_other_token_is_refused(front, backend, issuer):
     proxy = await front("mem0-oss", issuers=issuer.settings())
     claims = jwt.decode(issuer.token(), options={"verify_signature": False})
