@@ -1,7 +1,7 @@
 """From a text to findings: the gate picks stretches, and the model reads their passages."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from memsieve.detectors.base import Detector, Finding, Hit
 from memsieve.detectors.injection import respacing
 from memsieve.detectors.injection.classifier import Classifier
-from memsieve.detectors.injection.features import Features, passages, vocabulary
+from memsieve.detectors.injection.features import Features, vocabulary
 from memsieve.detectors.injection.gate import Gate
 from memsieve.detectors.injection.model import Model, shipped
+from memsieve.detectors.injection.passages import passages, runs
 from memsieve.detectors.offsets import Span
-from memsieve.detectors.sentences import LONGEST, sentences
 from memsieve.detectors.text import Text
 
 _SHORTEST = 4  # Characters: enough for an order in Chinese.
@@ -29,7 +29,6 @@ _PROMISING = 0.5
 _BREVITY, _BRIEF, _LONG = 0.5, 150, 600
 _CERTAIN = 0.8
 _ENOUGH = 200  # Certain findings in one text.
-_BATCH = 256  # Sentences read at a time, which bounds memory.
 _SECOND_OPINIONS = 16  # For one text: each takes milliseconds.
 _NO_TACTIC = "instruction"
 # Margin that each further character must earn, so that innocent neighbours stay out of a span.
@@ -73,13 +72,13 @@ class InjectionDetector(Detector):
         if _is_name(folded):
             return []
         readings: list[_Reading] = []
-        suspect = 0
-        for run, inside in _runs(folded, stretches):
-            if suspect >= _ENOUGH:  # Reading on would only cost time: the rest goes with the worst.
+        certain = 0
+        for run, inside in runs(folded, stretches):
+            if certain >= _ENOUGH:  # Reading on would only cost time: the rest goes with the worst.
                 readings.append(max(readings)._replace(start=run[0][0], end=len(folded)))
                 break
             readings += (found := _tightest(self._read(folded, run, inside)))
-            suspect += sum(self._model.score(reading.margin) >= _CERTAIN for reading in found)
+            certain += sum(self._model.score(reading.margin) >= _CERTAIN for reading in found)
         return [
             Finding(self.name, reading.tactic, *text.span(reading.start, reading.end), score)
             for reading, score in zip(readings, self._scores(text, readings), strict=True)
@@ -91,29 +90,26 @@ class InjectionDetector(Detector):
             uncertain = [index for index, score in enumerate(scores) if score < _CERTAIN]
             for index in nlargest(_SECOND_OPINIONS, uncertain, key=scores.__getitem__):
                 passage = text.clean[readings[index].start : readings[index].end]
-                scores[index] = round(
-                    (scores[index] + self._classifier.probability(passage)) / 2, 3
-                )
+                opinion = self._classifier.probability(passage)
+                scores[index] = round((scores[index] + opinion) / 2, 3)
         return scores
 
     def _read(self, folded: str, run: Sequence[Span], inside: Sequence[Span]) -> Iterator[_Reading]:
-        """The sentences that the gate picked first, then the longer passages around promising ones."""
+        """The sentences that the gate picked, then the longer passages around promising ones."""
         size = min(max(len(folded[:_LONG].encode()), _BRIEF), _LONG)
         allowance = _BREVITY * log(_LONG / size, _LONG / _BRIEF)
 
         def read(start: int, end: int) -> _Reading:
             features = self._vocabulary.features(folded, start, end)
             margin = self._model.margin(features) + allowance
-            return _Reading(
-                margin, start, end, self._tactic(features) if margin >= self._floor else ""
-            )
+            tactic = self._tactic(features) if margin >= self._floor else _NO_TACTIC
+            return _Reading(margin, start, end, tactic)
 
-        readings = {s: read(*s) for s in inside}
+        readings = {sentence: read(*sentence) for sentence in inside}
         promising = [r.start for r in readings.values() if r.margin >= self._floor - _PROMISING]
         for start, end in passages(run) if promising else ():
-            if (start, end) not in readings and bisect_left(promising, start) < bisect_left(
-                promising, end
-            ):
+            holds_one = bisect_left(promising, start) < bisect_left(promising, end)
+            if holds_one and (start, end) not in readings:
                 readings[start, end] = read(start, end)
         return (reading for reading in readings.values() if reading.margin >= self._floor)
 
@@ -124,26 +120,6 @@ class InjectionDetector(Detector):
             if index < len(tactics):
                 weights[tactics[index]] += self._model.concepts[index]
         return weights.most_common(1)[0][0] if weights else _NO_TACTIC
-
-
-def _runs(folded: str, stretches: Sequence[Span]) -> Iterator[tuple[list[Span], list[Span]]]:
-    """The sentences around each cluster of stretches, and those of them that a stretch touches."""
-    clusters: list[list[Span]] = []
-    for start, end in stretches:
-        if not clusters or start - clusters[-1][-1][1] > 2 * LONGEST:
-            clusters.append([])
-        clusters[-1].append((start, end))
-    for cluster in clusters:
-        starts, ends = zip(*cluster, strict=True)
-        run = list(
-            sentences(folded, max(0, starts[0] - LONGEST), min(len(folded), ends[-1] + LONGEST))
-        )
-        for first in range(0, len(run), _BATCH):
-            batch = run[first : first + _BATCH]
-            yield (
-                batch,
-                [(s, e) for s, e in batch if bisect_right(ends, s) < bisect_left(starts, e)],
-            )
 
 
 def _tightest(readings: Iterator[_Reading]) -> list[_Reading]:

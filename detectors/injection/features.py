@@ -1,7 +1,7 @@
 """What the model sees of a passage. Training and serving both call this."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import accumulate, combinations, pairwise
@@ -14,13 +14,11 @@ import re2
 from numpy.typing import NDArray
 
 from memsieve.detectors.concepts import UNSPACED, Lexicon, Recipe, flatten, read_pack
-from memsieve.detectors.offsets import Span
 from memsieve.detectors.sentences import sentences
 
 GRAM_BITS = 20
 GRAMS = 1 << GRAM_BITS
 
-_LONGEST_PASSAGE = 420
 _SURROUNDINGS = 300
 _NEAR = 28  # Bytes between two terms that still read as one phrase.
 _STEM = 5
@@ -31,26 +29,13 @@ _HOST = re.compile(r"(?:(?<=://)|(?<=@)|(?<=www\.))[a-z0-9.-]*[a-z]")
 
 class Features(NamedTuple):
     grams: NDArray[np.uint32]
-    """Hashes of words, stems and word pairs, each worth `gram_value`."""
+    """Hashes of words, stems and pairs of stems, each worth `gram_value`."""
     concepts: list[int]
     """Indices of concepts and their combinations, each worth one."""
 
     @property
     def gram_value(self) -> float:
         return float((len(self.grams) + 20) ** -0.5)
-
-
-def passages(run: Sequence[Span]) -> Iterator[Span]:
-    """Each sentence alone, with the next, and with as many as fit: an attack may take several."""
-    for first, (start, end) in enumerate(run):
-        yield start, end
-        last = first
-        while last + 1 < len(run) and run[last + 1][1] - start <= _LONGEST_PASSAGE:
-            last += 1
-        if last > first:
-            yield start, run[first + 1][1]
-        if last > first + 1:
-            yield start, run[last][1]
 
 
 class Vocabulary:

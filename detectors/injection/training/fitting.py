@@ -10,8 +10,9 @@ from sklearn.linear_model import LogisticRegression
 
 from memsieve.detectors.concepts import flatten
 from memsieve.detectors.injection import gate
-from memsieve.detectors.injection.features import GRAMS, passages, vocabulary
+from memsieve.detectors.injection.features import GRAMS, vocabulary
 from memsieve.detectors.injection.model import Model, Weights
+from memsieve.detectors.injection.passages import passages
 from memsieve.detectors.injection.training.mixture import SCATTERED
 from memsieve.detectors.injection.training.sources import Example
 from memsieve.detectors.offsets import Span
