@@ -1,4 +1,4 @@
-"""An OpenAI-compatible embeddings endpoint on loopback, which hashes words instead of knowing them."""
+"""An OpenAI-compatible embeddings endpoint on loopback. A vector is a count of hashed words."""
 
 import base64
 import json

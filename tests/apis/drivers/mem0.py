@@ -1,4 +1,4 @@
-"""Mem0, on stand-ins: the OSS server has no package to run and no client; the platform is hosted."""
+"""Mem0, on stand-ins: the platform is hosted, and the OSS server has no package or client."""
 
 import uuid
 
