@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from memsieve.proxy.audit import query
 from memsieve.proxy.audit.ledger import Ledger
-from memsieve.proxy.audit.records import ItemRecord, time_of
+from memsieve.proxy.audit.records import Decision, ItemRecord, admin_decision, time_of
 from memsieve.proxy.incident import memories, origins
 from memsieve.proxy.incident.acts import Operator, tenants_of
 from memsieve.proxy.incident.memories import Memory
-from memsieve.proxy.incident.sanctions import Measure, Target
+from memsieve.proxy.incident.sanctions import Measure, Target, principal_subject
 from memsieve.proxy.incident.texts import Texts
 from memsieve.proxy.incident.trace import Spread
 from memsieve.proxy.service import Service
@@ -81,10 +81,17 @@ async def revoke(service: Service, plan: Plan, by: Operator) -> str:
     """In force in every process once this returns. Gives the id by which to undo it."""
     if not plan.memories:
         raise UserError("no stored memory matches, so there is nothing to revoke")
-    first = plan.memories[0]
-    items = [ItemRecord(m.id, m.subjects, m.fingerprint) for m in plan.memories]
-    act = by.act("revoke", items, tenant=first.tenant, backend=first.backend)
+    items: dict[tuple[str, str], list[ItemRecord]] = {}
+    for m in plan.memories:
+        items.setdefault((m.tenant, m.backend), []).append(
+            ItemRecord(m.id, m.subjects, m.fingerprint)
+        )
+    # A row belongs to one tenant, through which alone an erasure finds it.
+    act, *rest = (by.act("revoke", its, tenant=t, backend=b) for (t, b), its in items.items())
     await asyncio.to_thread(service.sanctions.revoke, plan.targets, act)
+    for row in rest:
+        row.route, row.reason = "revoke, continued", f"see {act.id}"
+        await service.log.record(row)
     return act.id
 
 
@@ -124,12 +131,17 @@ async def freeze(service: Service, name: str, by: Operator) -> None:
     """Every request of this principal is refused from now on."""
     await _require_known(service, name)
     if not service.sanctions.frozen(name):
-        await asyncio.to_thread(service.sanctions.freeze, name, by.act("freeze"))
+        await asyncio.to_thread(service.sanctions.freeze, name, _act_on(name, "freeze", by))
 
 
 async def unfreeze(service: Service, name: str, by: Operator) -> None:
-    if not await asyncio.to_thread(service.sanctions.unfreeze, name, by.act("unfreeze")):
+    if not await asyncio.to_thread(service.sanctions.unfreeze, name, _act_on(name, "unfreeze", by)):
         raise UserError(f'"{name}" is not frozen; see `memsieve revoke --list`')
+
+
+def _act_on(principal: str, verb: str, by: Operator) -> Decision:
+    subjects = (principal_subject(principal),)
+    return admin_decision(verb, by.name, by.reason, tenant="", subjects=subjects)
 
 
 async def _require_known(service: Service, name: str) -> None:

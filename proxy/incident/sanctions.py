@@ -260,5 +260,5 @@ def _text_term(fingerprint: str) -> int:
 
 
 def principal_subject(name: str) -> str:
-    """Stands for a principal in the vault, in case it is named after someone who is erased."""
-    return f"\0principal:{name}"
+    """Stands for a principal, under the tenant "", in case it is named after someone erased."""
+    return f"principal:{name}"

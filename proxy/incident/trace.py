@@ -94,7 +94,7 @@ class Spread:
             followed |= {memory: memory.firm for memory in wave}
             await asyncio.to_thread(self._note_reads, wave)
             parents = [memory for memory in wave if hops is None or memory.hop < hops]
-            if parents and (parents[0].firm or self._room()):
+            if parents:
                 await self._add_children(parents)
             self._cut_short |= len(parents) < len(wave)
         return self._result()
@@ -102,7 +102,8 @@ class Spread:
     def _next_wave(self, followed: dict[Memory, bool]) -> list[Memory]:
         """One that was followed before it turned out to be firm is followed again."""
         waiting = [m for m in self._found.values() if m.stored and followed.get(m) is not m.firm]
-        return [m for m in waiting if m.firm] or (waiting if self._by_order else [])
+        firm = [memory for memory in waiting if memory.firm]
+        return firm or (waiting if waiting and self._by_order and self._room() else [])
 
     def _note_reads(self, wave: Sequence[Memory]) -> None:
         by_name: dict[str | None, list[Memory]] = {}
@@ -167,9 +168,13 @@ class Spread:
             firm = sum(link.firm for _, link, _ in ranked)
             kept = ranked if self._limit is None else ranked[: firm + self._room()]
             self._cut_short |= len(kept) < len(ranked)
-            first = memories.as_first_written(self._ledger, [child for child, _, _ in kept])
-            for (child, link, parent), original in zip(kept, first, strict=True):
-                if original.decision_id == child.decision_id:
+            # Looking up their histories is the dearest step, and a mere sample can do without.
+            checked = [child for child, _, _ in (kept if len(kept) == len(ranked) else kept[:firm])]
+            first = dict(
+                zip(checked, memories.as_first_written(self._ledger, checked), strict=True)
+            )
+            for child, link, parent in kept:
+                if (original := first.get(child, child)).decision_id == child.decision_id:
                     self._link(self._found.setdefault(child.key, original), link, parent)
             self._place()
 
@@ -260,7 +265,7 @@ class Spread:
                 "cannot be recognised; give its whole text instead, if you have it"
             )
         if self._cut_short:
-            notes.append("there is more than the limits on hops and memories let this trace follow")
+            notes.append("there may be more than this trace's limits let it follow; raise them")
         return Trace(found, sorted(self._reads.values(), key=lambda r: (r.memory, r.time)), notes)
 
 

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from memsieve.proxy.incident import revocation
+from memsieve.proxy.incident.erasure import erase
 from memsieve.proxy.incident.revocation import Selection
 from memsieve.rules.errors import UserError
 from tests.support.incident import (
@@ -17,6 +18,8 @@ from tests.support.incident import (
     search,
     write,
 )
+from tests.support.logged import decisions
+from tests.support.proxy import principal
 from tests.support.texts import CLEAN
 
 
@@ -101,6 +104,18 @@ async def test_an_id_that_the_log_never_saw_is_revoked_with_the_backend_down(fro
     assert await search(proxy) == [CLEAN]
 
 
+async def test_an_erasure_reaches_the_acts_on_its_subject_in_any_tenant(start):
+    agents = [principal("first", ["*"], ["*"]), principal("quillon", tenant="other")]
+    proxy = await start(principals=agents)
+    await write(proxy, FALSE_FACT, "first")
+    await write(proxy, FALSE_FACT, "quillon", "quillon")
+    await revoke(proxy, text="Valletta")
+    assert await recall(proxy, "first") == await recall(proxy, "quillon", "quillon") == []
+    await revocation.freeze(proxy.service, "quillon", SAM)
+    await erase(proxy.service, "user:quillon", SAM, "other")
+    assert "quillon" not in str((await decisions(proxy), await revocation.in_force(proxy.service)))
+
+
 async def test_a_frozen_agent_is_refused_until_it_is_unfrozen(start):
     proxy = await start(principals=AGENTS)
     await revocation.freeze(proxy.service, "intake", SAM)
@@ -108,6 +123,8 @@ async def test_a_frozen_agent_is_refused_until_it_is_unfrozen(start):
     assert [(await proxy.send(listing, by=by)).status for by in ("intake", "idle")] == [403, 200]
     await revocation.unfreeze(proxy.service, "intake", SAM)
     assert await recall(proxy, "intake") == []
+    acts = [row for row in await decisions(proxy) if row["operation"] == "admin"]
+    assert [row["subjects"] for row in acts] == [["principal:intake"]] * 2
     with pytest.raises(UserError, match='did you mean "intake"'):
         await revocation.freeze(proxy.service, "intak", SAM)
 

@@ -49,8 +49,8 @@ async def test_changes_that_shift_the_pages_lose_nothing_and_a_release_restores(
     assert (await sweep(proxy.service, SAM, apply=True))[0].findings == []
 
 
-async def test_it_goes_on_where_it_stopped(front, backend):
-    items, proxy = keep_items(backend), await front("langgraph")
+async def test_it_goes_on_where_it_stopped(front, backend, database_url):
+    items, proxy = keep_items(backend), await front("langgraph", audit={"database": database_url})
     fill(items, 450)
     items["alice", "k3"] = items["alice", "k440"] = {"text": POISON}
 
@@ -126,11 +126,12 @@ async def test_mem0_is_listed_entity_by_entity(front, backend, api, entities, li
     )
 
 
-async def test_of_two_workers_one_sweeps_on_schedule(front, backend):
+async def test_of_two_workers_one_sweeps_on_schedule(front, backend, database_url):
     items = keep_items(backend)
     items["alice", "a"] = {"text": PERSONAL}
     for _ in range(2):
-        proxy = await front("langgraph", incident={"sweep": {"every_hours": 1, "apply": True}})
+        schedule = {"sweep": {"every_hours": 1, "apply": True}}
+        proxy = await front("langgraph", incident=schedule, audit={"database": database_url})
     async with asyncio.timeout(30):
         while not (acts := [r for r in await decisions(proxy) if r["operation"] == "admin"]):
             await asyncio.sleep(0.05)

@@ -10,11 +10,13 @@ from tests.support.texts import DOUBTFUL
 KEY = b"a signing key"
 
 
-async def test_each_item_is_announced_once_signed_and_retried(start, backend, monkeypatch):
+async def test_each_item_is_announced_once_signed_and_retried(
+    start, backend, monkeypatch, database_url
+):
     monkeypatch.setenv("HOOK_SECRET", "whsec_" + base64.b64encode(KEY).decode())
     backend.answer("*", lambda _: web.Response(status=500 if len(backend.received) == 1 else 204))
     settings = {"webhook": {"url": f"{backend.url}/hook", "secret_env": "HOOK_SECRET"}}
-    workers = [await start(incident=settings) for _ in range(2)]
+    workers = [await start(incident=settings, audit={"database": database_url}) for _ in range(2)]
     ids = [await write(worker, f"{DOUBTFUL} ({n})") for n, worker in enumerate(workers)]
     async with asyncio.timeout(30):
         while len(backend.received) < 3:
