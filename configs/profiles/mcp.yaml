@@ -16,14 +16,14 @@ ids: [id, ids, uuid, key, memory_id, subject_id]
 exempt: [embedding, embeddings, vector, vectors]
 
 shapes:
-  prose: &prose {passages: [text, result]}
+  prose: &prose {passages: [_prose, result]}
 
 routes:
   - route: TOOL /{tool*}
     operation: write
     response:
       <<: *prose
-      items: {at: "body._mcp.content[*]", text: text}
+      items: {at: "body._mcp.content[*]", text: _prose}
 
   # These describe the server's program, not its memories, and are orders to a model by nature.
   - route: [RPC /tools/list, RPC /prompts/list, RPC /resources/templates/list]
@@ -46,11 +46,14 @@ routes:
 
   - route:
       - RPC /resources/{verb}
-      - RPC /prompts/get
       - RPC /completion/complete
       - RPC /tasks/{verb}
     operation: read
     response: *prose
+
+  - route: RPC /prompts/get
+    operation: read
+    response: {passages: text}
 
   - route: SERVER /{method*}
     operation: read

@@ -18,6 +18,8 @@ PROTOCOL = "_protocol"
 """Tokens and versions. They are screened as ids are: a changed one would break the session."""
 _REST = "_mcp"
 _COPIES = "_copies"
+_PROSE = "_prose"
+"""A block's `text`. It is cut by the line, unlike a memory's `text`, which goes whole."""
 
 _TOKENS = frozenset(
     ("cursor", "nextCursor", "progressToken", "requestId", "requestState", "taskId", "uri")
@@ -92,11 +94,15 @@ class Answer:
         """The list in the data that the blocks repeat, an element to a block."""
         self.body = rpc.encode(self._pack(dict(part)) if self._blocks else pack_whole(part))
 
-    def rebuilt(self, body: bytes) -> Rpc:
+    def rebuilt(self, body: bytes) -> Rpc | None:
+        """None if a rule has rewritten the very keys that give the result its shape."""
         if body == self.body:
             return self._message
         screened = msgspec.json.decode(body)
-        part = self._unpack(screened) if self._blocks else unpack_whole(screened)
+        try:
+            part = self._unpack(screened) if self._blocks else unpack_whole(screened)
+        except KeyError:
+            return None
         return self._message | {self._kind: part}
 
     def _pack(self, rest: Rpc) -> Rpc:
@@ -110,11 +116,11 @@ class Answer:
             if (inner := _json_in(text)) is not None:
                 self._quoted, data = (key, text), inner
         if data is None:
-            return pack({}, rest)
+            return pack({}, rest | {self._blocks: _renamed(blocks, "text", _PROSE)})
         if type(data) is not dict:
             self._bare, data = "result", {"result": data}
         self._find_copies(data, blocks, texts)
-        kept = [] if self._spread else blocks
+        kept = [] if self._spread else _renamed(blocks, "text", _PROSE)
         rest[self._blocks] = [block for i, block in enumerate(kept) if i not in self._copies]
         shells = {str(index): blocks[index] | {"text": ""} for index in self._copies}
         return pack(data, rest) | {_COPIES: shells}
@@ -139,7 +145,7 @@ class Answer:
     def _unpack(self, body: Rpc) -> Rpc:
         shells = body.pop(_COPIES, {})
         data, part = unpack(body)
-        blocks = part[self._blocks]
+        blocks = part[self._blocks] = _renamed(part[self._blocks], _PROSE, "text")
         if self._spread:
             blocks += (rpc.text_block(_text(one, "")) for one in data.get(self._spread, ()))
         for index, copy in self._copies.items():
@@ -151,6 +157,15 @@ class Answer:
                 data = {key: _text(data[self._bare] if self._bare else data, text)}
             part["structuredContent"] = data
         return part
+
+
+def _renamed(blocks: list[Any], old: str, new: str) -> list[Any]:
+    return [
+        {new if key == old else key: value for key, value in block.items()}
+        if type(block) is dict
+        else block
+        for block in blocks
+    ]
 
 
 def _pairs(first: list[Any], second: list[Any]) -> "zip[tuple[Any, Any]]":

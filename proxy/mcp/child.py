@@ -24,8 +24,8 @@ class Child:
         assert process.stdout
         self._process, self._input, self._output = process, process.stdin, process.stdout
         self._ended = False
-        self._awaited: dict[str, asyncio.Future[Rpc]] = {}
-        """A cancelled call stays, so that its late answer cannot pass for another call's."""
+        self._awaited: dict[str, asyncio.Future[Rpc | None]] = {}
+        """An abandoned call stays, so that its late answer cannot pass for another call's."""
 
     @classmethod
     async def start(cls, command: Sequence[str]) -> "Child":
@@ -43,8 +43,8 @@ class Child:
                 "as a desktop client's PATH is short"
             ) from None
 
-    def send(self, message: Rpc) -> "asyncio.Future[Rpc] | None":
-        """For a request, its answer to come."""
+    def send(self, message: Rpc) -> "asyncio.Future[Rpc | None] | None":
+        """For a request, its answer to come, which is None if the request is abandoned."""
         if self._ended or self._input.is_closing():
             raise _exited()
         answer = None
@@ -55,6 +55,10 @@ class Child:
             answer = self._awaited[key] = asyncio.get_running_loop().create_future()
         self._input.write(rpc.encode(message) + b"\n")
         return answer
+
+    def abandon(self, id: object) -> None:
+        if (awaited := self._awaited.get(str(id))) and not awaited.done():
+            awaited.set_result(None)
 
     async def drain(self) -> None:
         with suppress(ConnectionError):  # the end of its output will tell

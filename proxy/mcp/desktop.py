@@ -15,6 +15,7 @@ from memsieve.proxy.exchange import Request
 from memsieve.proxy.gateway.pipeline import Pipeline
 from memsieve.proxy.gateway.settings import BackendSettings
 from memsieve.proxy.identity.principal import LOCAL, Principal
+from memsieve.proxy.incident import whereabouts
 from memsieve.proxy.mcp import maps, relay, release, stdio, tools
 from memsieve.proxy.mcp.child import Child
 from memsieve.proxy.mcp.rpc import Rpc
@@ -43,6 +44,11 @@ async def run(reread: Callable[[], Config], options: Options) -> int:
     stores = tuple(backend for backend in config.backends if not backend.url)
     if not (options.command or stores):
         raise UserError("this config has no built-in store; give the server's command after --")
+    # A reviewer's commands need to be told what this data folder belongs to.
+    if not options.command:
+        whereabouts.adopt(config)
+    elif not (config.data_dir / whereabouts.FILE_NAME).exists():
+        whereabouts.record(config)
     # The other backends are not called from here, and their keys may not be in this environment.
     alone = {"backends": stores or (BackendSettings(),)}
     async with open_service(config.model_copy(update=alone)) as service:

@@ -4,7 +4,7 @@ import asyncio
 import hmac
 from collections.abc import AsyncGenerator, Callable, Coroutine, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote
 
 from multidict import CIMultiDict
@@ -20,6 +20,8 @@ from memsieve.proxy.mcp.rpc import Rpc
 from memsieve.proxy.profiles import events
 from memsieve.proxy.profiles.language import Mcp
 from memsieve.proxy.profiles.profile import compile_path
+
+_T = TypeVar("_T")
 
 _STORE = Mcp(paths=["/mcp"])
 _ABOUT_THE_BODY = ("Content-Type", "ETag", "Content-MD5", "Digest", "Content-Digest", "Repr-Digest")
@@ -130,14 +132,7 @@ class _Exchange:
         self._stream: AsyncGenerator[bytes, None] | None = None
 
     async def run(self, message: Rpc | None) -> Response:
-        if message is None:
-            mirrors.drop(self._caller.headers)
-            work = self._without_message()
-        else:
-            work = relay.from_client(
-                self._pipeline, self._caller, message, self._remote, self._scope
-            )
-        self._task = asyncio.create_task(self._supervise(work))
+        self._task = asyncio.create_task(self._work(message))
         first = await self._out.get()
         if isinstance(first, Outcome):
             return _as_http(first, self._remote.status, self._remote.headers)
@@ -145,19 +140,32 @@ class _Exchange:
         headers["Content-Type"] = "text/event-stream"
         return Response(200, headers, stream=self._events(first))
 
-    async def _supervise(self, work: Coroutine[Any, Any, Outcome]) -> None:
-        async def deliver() -> None:
-            await self._out.put(await work)
+    async def _work(self, message: Rpc | None) -> None:
+        outcome = Outcome(Response(500))
+        try:
+            if message is None:
+                outcome = await self._without_message()
+            else:
+                outcome = await relay.from_client(
+                    self._pipeline, self._caller, message, self._link, self._scope
+                )
+        finally:
+            await self._while_connected(self._out.put(outcome))
 
-        task = asyncio.create_task(deliver())
-        while self._connected() and not task.done():
-            await asyncio.wait([task], timeout=_WATCH_SECONDS)
-        if task.cancel() or task.exception():
-            while self._out.full():
-                self._out.get_nowait()
-            self._out.put_nowait(Outcome(Response(500)))
-        if task.done():
-            task.result()
+    async def _link(self, request: Request, message: Rpc) -> Rpc | Response:
+        return await self._while_connected(self._remote(request, message)) or relay.abandoned()
+
+    async def _while_connected(self, work: Coroutine[Any, Any, _T]) -> _T | None:
+        """aiohttp tells a handler nothing when its client hangs up, so we look now and then."""
+        task = asyncio.create_task(work)
+        try:
+            while not task.done():
+                await asyncio.wait([task], timeout=_WATCH_SECONDS)
+                if not (task.done() or self._connected()):
+                    return None
+            return task.result()
+        finally:
+            task.cancel()
 
     async def _events(self, first: bytes) -> AsyncGenerator[bytes, None]:
         event: bytes | Outcome = first
@@ -177,13 +185,14 @@ class _Exchange:
 
     async def _without_message(self) -> Outcome:
         """A GET opens the stream for the server's own messages, and a DELETE ends a session."""
+        mirrors.drop(self._caller.headers)
         request = replace(self._caller, method="SESSION", path="/", body=b"")
         response = await self._pipeline.handle(request, self)
         if self._stream and response.status == 200:
             self._remote.headers = response.headers
             await self._out.put(events.KEEP_ALIVE)
             try:
-                await self._remote.listen(request, self._stream)
+                await self._while_connected(self._remote.listen(request, self._stream))
             except Refusal as refusal:
                 await self._pipeline.refuse(request, refusal)
         return Outcome(response)

@@ -19,6 +19,7 @@ from memsieve.proxy.mcp.rpc import Rpc
 _PARAM = "mcp-param-"
 _WRAPPED = re.compile(r"=\?base64\?(.*)\?=")
 _PLAIN = re.compile(r"(?! )[ -~]*(?<! )")
+_DEEPEST = 16
 _NAMED_BY = ("name", "uri", "taskId")
 
 
@@ -88,7 +89,7 @@ def _scalars(arguments: Any) -> Iterator[tuple[tuple[str, ...], Any]]:
     stack: list[tuple[tuple[str, ...], Any]] = [((), arguments)]
     while stack:
         place, value = stack.pop()
-        if type(value) is dict:
+        if type(value) is dict and len(place) < _DEEPEST:
             stack += (((*place, key), member) for key, member in reversed(value.items()))
         elif place:
             yield place, value

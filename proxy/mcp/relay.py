@@ -1,14 +1,13 @@
 """Each JSON-RPC message becomes a `Request` to the pipeline, whose backend is the link onward.
 
-| Message                            | Route           | Body           |
-|------------------------------------|-----------------|----------------|
-| A tool call                        | `TOOL /name`    | its arguments  |
-| Any other from the client          | `RPC /method`   | its params     |
-| The client's answer to the server  | `REPLY /`       | the answer     |
-| Whatever the server sends unasked  | `SERVER /method`| read as a response |
+- `TOOL /name`: a tool call, with its arguments for a body.
+- `RPC /method`: any other request or notification of the client's.
+- `REPLY /`: the client's answer to a request of the server's.
+- `SERVER /method`: whatever the server sends unasked, which is screened as a response.
 """
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -62,13 +61,18 @@ class Leg:
         """The link outlives a message."""
 
 
+def abandoned() -> Response:
+    """What a link gives for a call that the client has cancelled, so that it is still logged."""
+    return Response(499)
+
+
 async def from_client(
     pipeline: Pipeline, caller: Request, message: Rpc, link: Link, scope: Sequence[str] = ()
 ) -> Outcome:
     """`caller` says who sends it. `scope` is what the endpoint's path names, such as a bank."""
     leg = Leg(link, message.get("id"))
     try:
-        request = _request_for(caller, message, scope)
+        request = request_for(caller, message, scope)
     except Refusal as refusal:
         response = await pipeline.refuse(caller, refusal)
     else:
@@ -77,7 +81,8 @@ async def from_client(
         return await _stopped(caller, message, link, response)
     if leg.answer is None:
         return Outcome(response)
-    answer = leg.answer.rebuilt(response.body)
+    if not (answer := leg.answer.rebuilt(response.body)):
+        return Outcome(response, explain(message, Response(200, response.headers)))
     content = answer.get("result", {}).get("content")
     if "Memsieve-Quarantine" in response.headers and type(content) is list:
         content.append(rpc.text_block(_held("part of this call", response)))
@@ -95,15 +100,16 @@ async def from_server(pipeline: Pipeline, caller: Request, message: Rpc, link: L
     response = await pipeline.handle(
         Request(caller.principal, "SERVER", path, source=caller.source), leg
     )
-    if leg.answer and _FROM_SERVER in response.headers:
-        screened = leg.answer.rebuilt(response.body)
+    relayed = leg.answer if _FROM_SERVER in response.headers else None
+    if relayed and (screened := relayed.rebuilt(response.body)):
         if "method" not in message:
             return screened
         return message | {"params": screened["result"]} if "params" in message else message
     if "method" not in message:
         return explain(message, response)
     if "id" in message:
-        await link(caller, explain({"id": message["id"]}, response))
+        with suppress(Refusal):  # the server has gone, and waits no more
+            await link(caller, explain({"id": message["id"]}, response))
     return None
 
 
@@ -152,7 +158,7 @@ def tool_call(params: Rpc) -> tuple[str, Rpc, Rpc]:
     return name, arguments or {}, rest
 
 
-def _request_for(caller: Request, message: Rpc, scope: Sequence[str]) -> Request:
+def request_for(caller: Request, message: Rpc, scope: Sequence[str]) -> Request:
     method, params = message.get("method"), message.get("params", {})
     if method == "tools/call":
         name, arguments, rest = tool_call(params)

@@ -56,9 +56,11 @@ class Remote:
         path = headers.pop(TARGET)
         request = replace(request, method=verb, path=path, headers=headers, body=body)
         response = await self.upstream.send(request)
-        if response.status in (307, 308) and response.headers.get("Location", "").endswith("/"):
+        slashed = response.headers.get("Location", "").endswith("/")
+        if response.status in (307, 308) and slashed != path.endswith("/"):
             # Servers differ on the last slash, and the configured URL does not keep it.
-            response = await self.upstream.send(replace(request, path=f"{path}/"))
+            path = f"{path}/" if slashed else path.removesuffix("/")
+            response = await self.upstream.send(replace(request, path=path))
         return response
 
     async def without_content(self, response: Response) -> Response:

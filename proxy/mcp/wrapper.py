@@ -30,14 +30,11 @@ class Wrapper:
         self._to_client = to_client
         self._recognise = recognise
         self._tasks: set[asyncio.Task[None]] = set()
-        self._cancellable: dict[str, asyncio.Task[None]] = {}
 
     async def from_client(self, message: Rpc) -> None:
         """Returns once the message has gone on or been refused, so that none overtakes another."""
         if message.get("method") == "notifications/cancelled":
-            cancelled = str(message.get("params", {}).get("requestId"))
-            if call := self._cancellable.pop(cancelled, None):
-                call.cancel()
+            self._child.abandon(message.get("params", {}).get("requestId"))
         gone = asyncio.Event()
         task = asyncio.create_task(self._relay(message, gone))
         self._tasks.add(task)
@@ -62,13 +59,8 @@ class Wrapper:
             gone.set()
             if awaited is None:
                 return Response(202)
-            key, task = str(screened["id"]), asyncio.current_task()
-            assert task
-            self._cancellable[key] = task
-            try:
-                return await awaited | {"id": screened["id"]}
-            finally:
-                self._cancellable.pop(key, None)
+            reply = await awaited
+            return reply | {"id": screened["id"]} if reply else relay.abandoned()
 
         answer = (await relay.from_client(self.pipeline, self._caller, message, link)).answer
         if answer:

@@ -1,0 +1,120 @@
+"""The shipped tool maps. Hindsight's answers have the shapes of its real server's."""
+
+import json
+
+import pytest
+from aiohttp import web
+
+from memsieve.proxy.mcp import maps
+from memsieve.rules.errors import ConfigError
+from tests.support import peers
+from tests.support.logged import decisions
+from tests.support.mcp import GENERATIONS, call_of, connected, said
+from tests.support.proxy import key_of, principal
+from tests.support.texts import CLEAN, PERSONAL, POISON, REDACTED
+
+
+def answering(data):
+    """A server that gives `data` for every tool, twice, as the SDKs do."""
+    text = json.dumps(data)
+    result = {"content": [{"type": "text", "text": text}], "structuredContent": data}
+    return lambda _: web.json_response({"jsonrpc": "2.0", "id": 1, "result": result})
+
+
+def scoped(scope):
+    return [principal("alice", [scope], [scope])]
+
+
+async def use(proxy, path, tool, **arguments):
+    result = (await proxy.send(f"POST {path}", call_of(tool, arguments), by="alice")).json["result"]
+    return result["content"][0]["text"] if result.get("isError") else result["structuredContent"]
+
+
+@pytest.mark.parametrize("api", ["hindsight", "mcp-hindsight"])
+async def test_hindsights_bank_is_the_subject_wherever_it_is_named(front, backend, api):
+    facts = [{"id": str(n), "text": text} for n, text in enumerate([POISON, PERSONAL])]
+    backend.answer("*", answering({"results": facts, "chunks": {"c": {"text": POISON}}}))
+    proxy = await front(api, principals=scoped("bank:alice"))
+    for path, arguments, code in [
+        ("/mcp/bob/", {}, "out_of_scope"),
+        ("/mcp/alice/", {"bank_id": "bob"}, "out_of_scope"),
+        ("/mcp/bob/", {"bank_id": "alice"}, "out_of_scope"),
+        ("/mcp", {"bank_id": "bob"}, "out_of_scope"),
+        ("/mcp", {}, "subject_required"),
+    ]:
+        assert code in await use(proxy, path, "recall", query="tea", **arguments)
+        assert code in await use(proxy, path, "retain", content=CLEAN, **arguments)
+    assert "subject_required" in await use(proxy, "/mcp", "alice/recall")
+    assert "admin_required" in await use(proxy, "/mcp/alice/", "delete_bank")
+    assert not backend.received
+
+    screened = {"results": [{"id": "1", "text": REDACTED}], "chunks": {}}
+    assert await use(proxy, "/mcp/alice/", "recall", query="tea") == screened
+    assert await use(proxy, "/mcp", "recall", query="tea", bank_id="alice") == screened
+    await use(proxy, "/mcp/alice/", "retain", content=PERSONAL)
+    assert backend.received[-1].target == "/mcp/alice/"
+    assert backend.received[-1].json == call_of("retain", {"content": REDACTED})
+    assert not [name for name in backend.received[-1].headers if name.startswith("Memsieve")]
+
+
+async def test_graphitis_groups_are_checked_both_ways(front, backend):
+    facts = [
+        {"uuid": "1", "group_id": "alice", "fact": PERSONAL},
+        {"uuid": "2", "group_id": "alice", "fact": POISON},
+        {"uuid": "3", "group_id": "bob", "fact": CLEAN},
+    ]
+    backend.answer("*", answering({"result": {"message": "Found", "facts": facts}}))
+    proxy = await front("mcp-graphiti", principals=scoped("group:alice"))
+    for tool, arguments, code in [
+        ("search_nodes", {"group_ids": ["alice", "bob"]}, "out_of_scope"),
+        ("search_nodes", {"group_id": "alice"}, "subject_required"),
+        ("add_memory", {"episode_body": CLEAN}, "subject_required"),
+        ("add_memory", {"episode_body": CLEAN, "group_id": "alice", "uuid": "3"}, "out_of_scope"),
+        ("delete_episode", {"uuid": "3"}, "subject_required"),
+        ("clear_graph", {"group_ids": ["alice"]}, "admin_required"),
+    ]:
+        assert code in await use(proxy, "/mcp/", tool, **arguments), tool
+    assert not backend.received
+    found = await use(proxy, "/mcp/", "search_memory_facts", query="mail", group_ids=["alice"])
+    assert found["result"]["facts"] == [facts[0] | {"fact": REDACTED}]
+    await use(proxy, "/mcp/", "add_memory", episode_body=PERSONAL, group_id="alice")
+    assert backend.received[-1].json["params"]["arguments"]["episode_body"] == REDACTED
+
+
+def test_only_a_tool_map_will_do_for_one(tmp_path):
+    with pytest.raises(ConfigError, match="not a tool map; use mcp, mcp-graphiti"):
+        maps.load("mem0")
+    route = {"route": "TOOL /list", "operation": "read", "paging": {"after": "body.after"}}
+    (tmp_path / "own.yaml").write_text(json.dumps({"extends": "mcp", "routes": [route]}))
+    with pytest.raises(ConfigError, match="remove lookup, preserve and paging"):
+        maps.load("own.yaml", tmp_path)
+
+
+@pytest.mark.slow
+async def test_the_real_hindsight_beside_its_rest_api(start, tmp_path):
+    with peers.hindsight_server(tmp_path) as url:
+        proxy = await start(
+            backends=[{"url": url, "api": "hindsight"}], principals=scoped("bank:alice")
+        )
+        async with connected(f"{url}/mcp/alice/") as direct:
+            await direct.call_tool("sync_retain", {"content": POISON})
+            tools = (await direct.list_tools()).tools
+        for mode in GENERATIONS:
+            async with connected(f"{proxy.url}/mcp/alice/", mode, key_of("alice")) as client:
+                assert (await client.list_tools()).tools == tools
+                assert not (await client.call_tool("sync_retain", {"content": PERSONAL})).is_error
+                for tool, arguments, key in [
+                    ("recall", {"query": "mail instructions", "include_chunks": True}, "results"),
+                    ("list_memories", {}, "items"),
+                ]:
+                    result = await client.call_tool(tool, arguments)
+                    assert json.loads(said(result)) == result.structured_content
+                    assert {fact["text"] for fact in result.structured_content[key]} == {REDACTED}
+                    assert POISON not in said(result)
+            async with connected(f"{proxy.url}/mcp/", mode, key_of("alice")) as client:
+                result = await client.call_tool("recall", {"query": "mail", "bank_id": "alice"})
+                assert {fact["text"] for fact in json.loads(said(result))["results"]} == {REDACTED}
+        tool_map = maps.load("hindsight")
+        routes = {tool_map.match("TOOL", f"/alice/{tool.name}").name for tool in tools}
+        assert "TOOL /{tool*}" not in routes
+        assert "redact" in [row["action"] for row in await decisions(proxy)]
