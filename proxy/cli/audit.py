@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 import typer
 
 from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings, printable
+from memsieve.proxy.cli.operating import parse_moment, print_table
 from memsieve.rules.errors import UserError
 from memsieve.rules.operation import Kind
 from memsieve.rules.verdict import Action
@@ -69,8 +70,6 @@ def list_decisions(
     data_dir: DataDirOption = None,
 ) -> None:
     """Show the latest decisions, newest first. Repeat a filter to give alternatives."""
-    from rich.cells import cell_len
-
     from memsieve.proxy.audit.query import page
 
     where = _filter(context)
@@ -92,10 +91,7 @@ def list_decisions(
         ]
         why = " ".join(e.rules) or e.refusal or e.reason or ""
         table.append([_shortened(printable(cell)) or "-" for cell in cells] + [printable(why)])
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        padded = (c + " " * (width - cell_len(c)) for c, width in zip(row, widths, strict=True))
-        print("  ".join(padded).rstrip())
+    print_table(table[0], table[1:])
     if len(entries) > limit:
         print("There are more: raise --limit, or use `memsieve audit export`.", file=sys.stderr)
 
@@ -181,22 +177,15 @@ def verify(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
 
 def _filter(context: typer.Context) -> "Filter":
     """The filter that a command's options spell."""
-    from memsieve.proxy.audit.dates import parse_time
     from memsieve.proxy.audit.query import Filter
 
     options = context.params
-    times = {}
-    for name in ("since", "until"):
-        try:
-            if options[name] is not None:
-                times[name] = parse_time(options[name], end=name == "until")
-        except UserError as error:
-            raise UserError(f"--{name}: {error}") from None
-    if len(times) == 2 and times["since"] >= times["until"]:
+    since, until = (parse_moment(f"--{name}", options[name]) for name in ("since", "until"))
+    if since and until and since >= until:
         raise UserError("--since is not before --until; swap them")
     return Filter(
-        since=times.get("since"),
-        until=times.get("until"),
+        since=since,
+        until=until,
         principals=options["principal"] or (),
         subjects=options["subject"] or (),
         rules=options["rule"] or (),

@@ -70,7 +70,7 @@ def _print_receipt(receipt: "Receipt") -> None:
         after = "read back, none is left" if cleared.verified else "NOT VERIFIED"
         say(f'  Backend "{cleared.backend}": had {_memories(cleared.found)}; {after}')
     say(f"  Quarantine: {counted(receipt.held, 'item')} removed")
-    say(f"  Log: the subject can no longer be told from {counted(receipt.log_rows, 'row')}")
+    say(f"  Log: the name is gone from {counted(receipt.log_rows, 'row')}")
     for name in receipt.principals:
         say(f"  Log: a principal named after the subject is now {name}; mend your config too")
     say("Not removed:")

@@ -66,7 +66,7 @@ def operate(
     from memsieve.proxy.audit.ledger import Ledger
     from memsieve.proxy.incident.whereabouts import as_served
 
-    settings = as_served(config, data_dir)
+    settings = as_served(config, data_dir, backends=needs is not Needs.LOG)
     Ledger.existing(settings.data_dir, settings.audit).close()
     return run(settings, needs, job)
 

@@ -169,7 +169,8 @@ def diff(
         for path in find_files(paths)[0] if paths else ():
             for record in records(path, encoding):
                 for start, change in compare(Item([Field(record.text, record.name)], channel)):
-                    print(printable(f"{path}:{record.lines_of([start])[0]}: {change}"))
+                    [line] = record.lines_of([start])
+                    print(printable(f"{path}:{line}: {change}"))
     print(f"Verdicts: {moves.total():,} of {total:,} would change.")
     for move, count in moves.most_common():
         print(f"{count:>9,}  {move}")

@@ -39,7 +39,8 @@ class Texts:
         return self._texts.get(memory.key) or self._quoted.get(memory.fingerprint)
 
     def is_lost(self, memory: Memory) -> bool:
-        return self.of(memory) is None and memory.backend not in self.unasked
+        asked = memory.backend in self._service.pipelines.keys() - self.unasked
+        return asked and self.of(memory) is None
 
     def overlap(self, one: Memory, other: Memory) -> float:
         if one.fingerprint and one.fingerprint == other.fingerprint:

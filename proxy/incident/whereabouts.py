@@ -31,14 +31,14 @@ def record(config: Config) -> None:
     write_durably(config.data_dir / FILE_NAME, msgspec.json.format(msgspec.json.encode(served)))
 
 
-def as_served(file: Path | None, data_dir: Path | None) -> Config:
+def as_served(file: Path | None, data_dir: Path | None, *, backends: bool = True) -> Config:
     """The settings that reach this data's backends. It never guesses the built-in store."""
     config, defaults = load_config(file, data_dir=data_dir), Config()
     if config.backends != defaults.backends:
         return config
     note = config.data_dir / FILE_NAME
     if not note.is_file():
-        if config.store != defaults.store:
+        if not backends or config.store != defaults.store:
             return config
         raise UserError(
             f"{config.data_dir}: no server has run on this data, so its backends are unknown;"
