@@ -100,6 +100,13 @@ class Config(Strict):
         return self
 
     @model_validator(mode="after")
+    def _parts_passwords_are_readable(self) -> Self:
+        own = self.audit.database, self.store.database, *self.store.tenant_databases.values()
+        for url in filter(None, own):
+            _one_password(url)
+        return self
+
+    @model_validator(mode="after")
     def _names_are_unmistakable(self) -> Self:
         names = [principal.name for principal in self.principals]
         prefixes = tuple(f"{issuer.name}:" for issuer in self.issuers)

@@ -14,10 +14,12 @@ from memsieve.rules.errors import UserError
 _STEPS: list[Step] = [["CREATE TABLE cluster_moves (part TEXT PRIMARY KEY, digest TEXT NOT NULL)"]]
 _ROWS_AT_ONCE = 512
 _MADE_ON_OPENING = frozenset({"audit_state", "store_tenants"})
-# The target's own bookkeeping, and the progress of jobs that simply begin again.
-_LEFT = frozenset(
-    {"schema_versions", "incident_bookmarks", "incident_turns", "quarantine_announcements"}
-)
+_LEFT = {
+    # Each database's own bookkeeping.
+    *("schema_versions", "store_review"),
+    # What simply begins again.
+    *("console_sessions", "incident_bookmarks", "incident_turns", "quarantine_announcements"),
+}
 
 
 class _Table(NamedTuple):
@@ -64,8 +66,7 @@ def _tables(old: Connection, tenant: str | None) -> list[_Table]:
         "SELECT name, (SELECT group_concat('\"' || name || '\"') FROM pragma_table_info(t.name))"
         " FROM sqlite_master t WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rowid"
     )
-    skipped = _LEFT | {"store_review"}
-    return [_Table(name, columns, tenant) for name, columns in found if name not in skipped]
+    return [_Table(name, columns, tenant) for name, columns in found if name not in _LEFT]
 
 
 def _select(old: Connection, table: _Table) -> Iterable[Row]:

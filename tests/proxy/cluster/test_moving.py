@@ -1,7 +1,9 @@
 """`memsieve migrate`, on an installation that has been used."""
 
+import re
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -124,3 +126,16 @@ async def test_earlier_tampering_is_named_and_stays_visible(tmp_path, database):
         log.execute("UPDATE memory_decisions SET principal = 'nobody' WHERE principal = 'bob'")
     log, *stores = await move(tmp_path, database)
     assert (len(log.problems), [store.problems for store in stores]) == (1, [[], []])
+
+
+async def test_every_table_is_either_moved_or_knowingly_left(tmp_path, database):
+    """Some are made only when a feature is first used, so no one installation has them all."""
+    async with proxy_in_process(tmp_path, **SETTINGS):
+        pass
+    await move(tmp_path, database)
+    with open_database(database) as db, db.read() as c:
+        made = {name for (name,) in c.execute("SELECT tablename::text FROM pg_tables")}
+    sources = [file.read_text() for file in Path(moving.__file__).parents[1].rglob("*.py")]
+    lasting = "".join(source for source in sources if ".migrate(" in source)
+    declared = set(re.findall(r"CREATE TABLE ([a-z_]+)", lasting))
+    assert declared - made - copying._LEFT == {"anchors", "cluster_parts"}
