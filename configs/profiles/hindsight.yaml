@@ -256,7 +256,7 @@ routes:
     operation: read
     request: *own
     response:
-      prompts: description
+      prompts: [description, skipped_reason]
       items: {at: "body.messages[*]", prompts: text}
 
   - route:
