@@ -25,7 +25,10 @@ async def _me(desk: Desk, _: Given) -> object:
 
 async def _decisions(desk: Desk, given: Given) -> object:
     page = await desk.decisions(given)
-    return {"decisions": [*map(as_json, page.decisions)], "next": page.next}
+    return {
+        "decisions": await asyncio.to_thread(list, map(as_json, page.decisions)),
+        "next": page.next,
+    }
 
 
 async def _decision(desk: Desk, given: Given) -> object:

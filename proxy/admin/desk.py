@@ -20,7 +20,7 @@ from memsieve.proxy.audit.entries import Entry
 from memsieve.proxy.audit.export import FORMATS
 from memsieve.proxy.db import DatabaseError
 from memsieve.proxy.exchange import Refusal
-from memsieve.proxy.incident import erasure, review, revocation, sweep, trace
+from memsieve.proxy.incident import erasure, releasing, review, revocation, sweep, trace
 from memsieve.proxy.incident.acts import Operator
 from memsieve.proxy.incident.memories import Memory
 from memsieve.proxy.incident.quarantine import State
@@ -127,7 +127,7 @@ class Desk:
 
     async def release(self, given: Given) -> list[review.Settled]:
         asked = self._admit(Role.REVIEWER, given, requests.Release)
-        return await review.release(
+        return await releasing.release(
             self.service, asked.id, self._by(asked), redacted=asked.redacted, again=asked.again
         )
 

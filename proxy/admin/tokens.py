@@ -78,7 +78,7 @@ def _holders(config: Config) -> tuple[dict[str, Holder], list[ConfigError]]:
         except ConfigError as error:
             problems.append(error)
     owners = {key: agent.name for agent in config.principals for key in agent.key_hashes()}
-    holders = {}
+    holders: dict[str, Holder] = {}
     for claim in claims:
         if claim.digest in owners:
             shared = f"{owners[claim.digest]} and the admin token {claim.name} share a key"

@@ -19,7 +19,7 @@ def report(
         bool, typer.Option("--with-text", help="Quote the memories, not only their ids.")
     ] = False,
     verify: Annotated[bool, typer.Option(help="Verify the whole log, and say so.")] = True,
-    hops: Annotated[int, typer.Option(min=1, help="How many readers deep to follow it.")] = 5,
+    hops: Annotated[int, typer.Option(min=1, max=100, help="How many readers deep to go.")] = 5,
     reviewer: ReviewerOption = None,
     config: ConfigOption = None,
     data_dir: DataDirOption = None,

@@ -12,12 +12,14 @@ from memsieve.detectors.decoding.invisible import read_invisible
 from memsieve.detectors.folding import INVISIBLE
 from memsieve.proxy.incident.review import Marked, Piece
 
-# With controls, lone surrogates, the separators that end a line unseen, and the blank Braille cell.
+# What the detectors drop; then controls and surrogates, line separators and the blank Braille
+# cell, and the rest of the format characters.
 _UNSEEN = re.compile(
-    f"([{INVISIBLE}\\x00-\\x08\\x0b-\\x1f\\x7f-\\x9f\\ud800-\\udfff\u2028\u2029\u2800]+)"
+    f"([{INVISIBLE}\\x00-\\x08\\x0b-\\x1f\\x7f-\\x9f\\ud800-\\udfff\u2028\u2029\u2800"
+    "\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2\U000110bd\U000110cd\U00013430-\U0001343f]+)"
 )
 _MOST_NAMED = 4
-_AROUND = 120
+_CONTEXT = 240
 
 
 class Excerpt(NamedTuple):
@@ -40,26 +42,33 @@ def visible(text: str) -> Markup:
 def excerpt(fields: Iterable[Marked], budget: int) -> Excerpt:
     """About `budget` characters. Padding cannot push a finding out: findings are kept first."""
     fields = sorted(fields, key=lambda field: not any(piece.rules for piece in field.pieces))
-    total = sum(len(piece.text) for field in fields for piece in field.pieces)
-    if total + len(fields) <= budget:
+    total = _size(fields)
+    if total <= budget:
         return Excerpt(fields, 0)
-    kept, shown, room = [], 0, budget
+    kept: list[Marked] = []
+    room, shown = budget, 0
+
+    def take(text: str, most: int) -> str:
+        nonlocal room, shown
+        taken = min(len(text), most // 2 * 2)
+        room, shown = room - taken - 1, shown + taken
+        return text if taken == len(text) else f"{text[: taken // 2]} […] {text[-taken // 2 :]}"
+
     for field in fields:
-        pieces = []
+        if room <= 0:
+            break
         flagged = any(piece.rules for piece in field.pieces)
+        kept.append(Marked(take(field.name, _CONTEXT), []))
         for piece in field.pieces:
+            most = _CONTEXT if flagged and not piece.rules else max(room // 2, _CONTEXT)
+            kept[-1].pieces.append(Piece(take(piece.text, most), piece.rules))
             if room <= 0:
                 break
-            text = piece.text
-            most = 2 * _AROUND if flagged and not piece.rules else max(room // 2, 2 * _AROUND)
-            shown += min(len(text), most // 2 * 2)
-            if len(text) > most // 2 * 2:
-                text = f"{text[: most // 2]} […] {text[-(most // 2) :]}"
-            room -= len(text) + 1
-            pieces.append(Piece(text, piece.rules))
-        if pieces:
-            kept.append(Marked(field.name[:_AROUND], pieces))
     return Excerpt(kept, total - shown)
+
+
+def _size(fields: Iterable[Marked]) -> int:
+    return sum(len(field.name) + sum(len(p.text) for p in field.pieces) for field in fields)
 
 
 def _codes(run: str) -> str:
@@ -70,7 +79,8 @@ def _codes(run: str) -> str:
 
 
 def _badge(run: str) -> Markup:
-    hidden = "".join(plain for _, _, plain in read_invisible(run))
+    # An override would be read as reversing the rest of the run, which hides no message.
+    hidden = "".join(plain for _, _, plain in read_invisible(run.replace("\u202e", "")))
     label = f"hidden: {spelt_out(hidden)}" if hidden else _codes(run)
     name = unicodedata.name(run[0], "control character").lower()
     return Markup('<span class="unseen" title="{}">{}</span>').format(name, label)

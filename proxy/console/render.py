@@ -6,6 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from memsieve.proxy.console import hostile
+from memsieve.proxy.wording import counted
 from memsieve.rules.operation import Channel, Kind
 from memsieve.rules.verdict import Action
 
@@ -20,10 +21,6 @@ def _finalize(value: object) -> object:
 def _when(time: datetime | str | None) -> str:
     """Every time that memsieve keeps is in UTC."""
     return str(time)[:19].replace("T", " ") if time else "before the log began"
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or f'{one}s'}"
 
 
 _environment = Environment(

@@ -14,7 +14,7 @@ from memsieve.proxy.audit import verify as verifying
 from memsieve.proxy.console.graph import lay_out
 from memsieve.proxy.console.render import render
 from memsieve.proxy.console.timeline import timeline
-from memsieve.proxy.incident.trace import Trace, trace
+from memsieve.proxy.incident.trace import LIMIT, Trace, trace
 from memsieve.proxy.service import Service
 from memsieve.rules.errors import UserError
 
@@ -25,7 +25,7 @@ async def write_report(
     what: str,
     *,
     hops: int,
-    limit: int,
+    limit: int = LIMIT,
     with_text: bool,
     verify: bool,
 ) -> bytes:

@@ -81,7 +81,7 @@ class Site:
         given = (self._links.open(str(sealed)) if sealed else {}) | form | from_path
         if "notice" in form:
             raise UserError('unknown key "notice"')
-        notice = given.pop("notice", None)
+        notice = str(given.pop("notice", ""))
         desk = Desk(self._service, session.holder)
         visit = Visit(desk, self._links, session.csrf, request.path, posted, given, notice)
         try:

@@ -61,8 +61,8 @@ class Visit:
     posted: bool
     given: dict[str, Any]
     """From the path, the link and the form, less the fields that were left empty."""
-    notice: str | None
-    """What the act that led here did."""
+    notice: str
+    """What the act that led here did, if one did."""
 
     def may(self, role: str) -> bool:
         return self.desk.holder.role.covers(Role(role))

@@ -1,7 +1,10 @@
 """A proxy with a token for each role, and an incident to work on."""
 
+import asyncio
+
+from memsieve.proxy.config import load_config
 from memsieve.proxy.identity.settings import hash_key
-from tests.support.proxy import key_of, principal
+from tests.support.proxy import key_of, principal, write_config
 
 STAFF = {"viewer": "vera", "reviewer": "rui", "admin": "ada"}
 AGENTS = ("crawler", "planner", "billing")
@@ -20,6 +23,17 @@ def staffed(**settings):
         "admin": {"tokens": [token(name, role) for role, name in STAFF.items()]},
         "principals": [principal(name, ["*"], ["*"]) for name in AGENTS],
     } | settings
+
+
+async def reload(proxy, **settings):
+    write_config(proxy.config_file.parent, **settings)
+    live = proxy.service.live
+    before = live.config
+    watching = asyncio.create_task(live.watch(lambda: load_config(proxy.config_file)))
+    live.ask_to_reload()
+    while live.config is before and not live.error:
+        await asyncio.sleep(0.02)
+    watching.cancel()
 
 
 async def call(proxy, route, json=None, role="admin"):

@@ -1,5 +1,7 @@
 """The log."""
 
+from contextlib import suppress
+
 from aiohttp import web
 
 from memsieve.proxy.admin.desk import Download
@@ -10,12 +12,13 @@ from memsieve.proxy.exchange import Refusal
 
 
 async def search(visit: Visit) -> web.Response:
-    # One box takes a memory's id or a decision's.
-    if visit.posted and is_id(id := str(visit.given.get("item")).strip()):
-        try:
-            return visit.go(f"decisions/{(await visit.desk.decision({'id': id})).id}")
-        except Refusal:
-            pass
+    if visit.posted and "item" in visit.given:
+        id = visit.given["item"] = str(visit.given["item"]).strip()
+        # One box takes a memory's id or a decision's.
+        if is_id(id):
+            with suppress(Refusal):
+                await visit.desk.decision({"id": id})
+                return visit.go(f"decisions/{id}")
     if link := visit.as_link():
         return link
     filters = {name: value for name, value in visit.given.items() if name != "before"}

@@ -15,7 +15,7 @@ from memsieve.proxy.console.visit import Visit
 from memsieve.rules.verdict import Action
 from memsieve.rules.yamlfile import Strict
 
-_RANKED = 6
+_RANKED = 5
 
 
 class _Period(NamedTuple):

@@ -7,10 +7,10 @@ from aiohttp import web
 from memsieve.proxy.admin.desk import Download
 from memsieve.proxy.admin.settings import Role
 from memsieve.proxy.console.graph import lay_out
-from memsieve.proxy.console.render import counted
 from memsieve.proxy.console.timeline import timeline
 from memsieve.proxy.console.visit import Visit
 from memsieve.proxy.incident.memories import Memory
+from memsieve.proxy.wording import counted
 
 _LONGEST_CARRIED = 1_000
 
@@ -19,13 +19,13 @@ async def trace(visit: Visit) -> web.Response:
     visit.desk.require(Role.REVIEWER)
     if "what" not in visit.given:
         return await visit.page("trace.html")
+    what = visit.given["what"] = str(visit.given["what"]).strip()
     if link := visit.as_link():
         return link
     found = await visit.desk.trace(visit.given)
     events = await asyncio.to_thread(timeline, visit.desk.service.ledger, found)
     acts = {event.decision_id for event in events}
     standing = [sanction for sanction in await visit.desk.in_force({}) if sanction.act in acts]
-    what = visit.given["what"]
     back = {"from_trace": what} if len(what.encode()) <= _LONGEST_CARRIED else {}
 
     def selection(*memories: Memory) -> dict[str, object]:

@@ -1,5 +1,12 @@
-// The review queue's keyboard. Every page works without this file.
+// Keyboard shortcuts. Every page works without this file.
 "use strict";
+
+// A text area, so that a pasted text keeps its line breaks; Enter searches all the same.
+document.querySelector("textarea[name=what]")?.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
+});
 
 const review = document.querySelector("form.review");
 if (review) {
