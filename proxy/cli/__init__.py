@@ -10,6 +10,7 @@ import typer
 from memsieve.proxy.cli import (
     audit,
     demo,
+    doctor,
     erase,
     keys,
     mcp,
@@ -49,6 +50,7 @@ app.command()(sweep.sweep)
 app.command()(report.report)
 app.add_typer(quarantine.app, name="quarantine")
 app.command()(migrate.migrate)
+app.command()(doctor.doctor)
 app.add_typer(rules.app, name="rules")
 app.add_typer(profiles.app, name="profiles")
 app.add_typer(keys.app, name="keys")
