@@ -94,6 +94,17 @@ async def test_by_episode_and_by_time(start):
     assert await recall(proxy) == [CLEAN, INNOCENT]
 
 
+async def test_mem0s_extractions_inherit_the_run_and_the_stated_sources(front, backend):
+    proxy = await front("mem0-oss")
+    notes = {"m1": {"run_id": "r1"}, "m2": {"metadata": {"derived_from": "m1"}}, "m3": {}}
+    for id, more in notes.items():
+        backend.answer("POST /memories", {"results": [{"id": id, "memory": f"Note {id}"}]})
+        body = {"messages": [{"role": "user", "content": CLEAN}], "user_id": "alice", **more}
+        await proxy.send("POST /memories", body)
+    plan = await revocation.plan(proxy.service, Selection(episode="r1", cascade=True))
+    assert [(m.id, m.evidence) for m in plan.memories] == [("m1", "origin"), ("m2", "stated")]
+
+
 async def test_an_id_that_the_log_never_saw_is_revoked_with_the_backend_down(front, backend):
     items, proxy = keep_items(backend), await front("langgraph")
     items["alice", "old"], items["alice", "fine"] = {"text": FALSE_FACT}, {"text": CLEAN}
