@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median
 
 SERVER = ".peers/mcp-memory/node_modules/@modelcontextprotocol/server-memory/dist/index.js"
-CALLS = 300
+CALLS = 200
 
 
 class Session:

@@ -44,3 +44,5 @@ routes:
 
   - route: [TOOL /delete_entities, TOOL /delete_observations, TOOL /delete_relations]
     operation: delete
+    request:
+      items: [{at: "body.deletions[*]"}, {at: "body.relations[*]"}]

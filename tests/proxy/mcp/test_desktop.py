@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters, types
 
+from memsieve.proxy.incident.acts import Operator
+from memsieve.proxy.incident.releasing import release
 from tests.support import mcp as support
 from tests.support.mcp import GENERATIONS, MEMORY_SERVER, call_of, said
 from tests.support.peers import installed
@@ -36,16 +38,10 @@ def entity(name, *observations):
     return {"name": name, "entityType": "person", "observations": list(observations)}
 
 
-async def test_the_official_memory_server(data_dir):
+async def test_the_official_memory_server(data_dir, start):
     file = data_dir / "graph.jsonl"
     file.write_text(json.dumps({"type": "entity", **entity("Bob", POISON, CLEAN)}))
     command = wrapping(data_dir, "node", installed(MEMORY_SERVER), MEMORY_FILE_PATH=str(file))
-
-    async def review(*arguments):
-        done = await asyncio.to_thread(
-            memsieve, "quarantine", *arguments, "--data-dir", data_dir, check=False
-        )
-        return done.stdout + done.stderr
 
     def id_in(result):
         return said(result).split("for review as ")[1].split(".")[0]
@@ -65,7 +61,8 @@ async def test_the_official_memory_server(data_dir):
         assert json.loads(resource.contents[0].text) == graph
         assert DOUBTFUL not in file.read_text()
 
-        assert "released" in await review("release", id_in(created))
+        arguments = ("quarantine", "release", id_in(created), "--data-dir", data_dir)
+        await asyncio.to_thread(memsieve, *arguments)
         opened = await client.call_tool("open_nodes", {"names": [EMAIL]})
         assert opened.structured_content["entities"] == [entity(EMAIL, CLEAN, REDACTED, DOUBTFUL)]
 
@@ -74,8 +71,11 @@ async def test_the_official_memory_server(data_dir):
         assert DOUBTFUL not in file.read_text()
         more = [{"entityName": "Bob", "contents": [f"Note: {DOUBTFUL}"]}]
         added = await client.call_tool("add_observations", {"observations": more})
-    assert "is not running; start its client" in await review("release", id_in(added))
     assert not [*(data_dir / "mcp").iterdir()]
+    service = (await start(data_dir=str(data_dir))).service
+    (settled,) = await release(service, [id_in(added)], Operator("dana", "harmless"))
+    assert "is not running; start its client" in settled.detail
+    assert service.log.quarantine.get(settled.id).state == "pending"
 
 
 @pytest.mark.parametrize("mode", GENERATIONS)
@@ -124,7 +124,7 @@ for line in sys.stdin:
 
 def test_bad_lines_from_either_side_get_errors_and_the_childs_exit_is_ours(data_dir):
     (config := data_dir / "c.yaml").write_text(
-        "limits: {request_bytes: 9000, response_bytes: 9000}"
+        "policy: []\nlimits: {request_bytes: 9000, response_bytes: 9000}"
     )
     lines = [
         "not JSON",
@@ -184,6 +184,7 @@ async def test_the_store_is_served_from_any_folder_and_leaves_nothing_there(tmp_
 
 
 def test_a_command_that_cannot_run_is_named(data_dir):
-    done = memsieve("mcp", "--data-dir", data_dir, "--", "no-such-server", stdin="", check=False)
+    (config := data_dir / "c.yaml").write_text("{policy: [], data_dir: .}")
+    done = memsieve("mcp", "--config", config, "--", "no-such-server", stdin="", check=False)
     assert (done.returncode, done.stdout) == (2, "")
     assert 'cannot run "no-such-server"' in done.stderr

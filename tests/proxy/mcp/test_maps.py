@@ -1,6 +1,8 @@
 """The shipped tool maps. Hindsight's answers have the shapes of its real server's."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 from aiohttp import web
@@ -11,7 +13,7 @@ from tests.support import peers
 from tests.support.logged import decisions
 from tests.support.mcp import GENERATIONS, call_of, connected, said
 from tests.support.proxy import key_of, principal
-from tests.support.texts import CLEAN, PERSONAL, POISON, REDACTED
+from tests.support.texts import CLEAN, EMAIL, PERSONAL, POISON, REDACTED
 
 
 def answering(data):
@@ -79,6 +81,37 @@ async def test_graphitis_groups_are_checked_both_ways(front, backend):
     assert found["result"]["facts"] == [facts[0] | {"fact": REDACTED}]
     await use(proxy, "/mcp/", "add_memory", episode_body=PERSONAL, group_id="alice")
     assert backend.received[-1].json["params"]["arguments"]["episode_body"] == REDACTED
+
+
+async def test_an_entitys_name_is_never_rewritten(front, backend):
+    backend.answer("*", answering({}))
+    proxy = await front("mcp-memory")
+    relations = [{"from": EMAIL, "to": EMAIL, "relationType": "knows"}]
+    for tool, arguments in {
+        "create_entities": {"entities": [{"name": EMAIL}]},
+        "create_relations": {"relations": relations},
+        "add_observations": {"observations": [{"entityName": EMAIL, "contents": [CLEAN]}]},
+        "open_nodes": {"names": [EMAIL]},
+        "delete_entities": {"entityNames": [EMAIL]},
+        "delete_relations": {"relations": relations},
+        "delete_observations": {"deletions": [{"entityName": EMAIL, "observations": [CLEAN]}]},
+    }.items():
+        await use(proxy, "/mcp", tool, **arguments)
+        assert backend.received[-1].json == call_of(tool, arguments)
+
+
+async def test_the_manuals_own_map_and_its_way_to_screen_a_tool_list(front, backend, tmp_path):
+    manual = (Path(__file__).parents[3] / "docs/mcp.md").read_text()
+    listing = re.search(r"`(\{route: RPC /tools/list.*?)`", manual)[1]
+    example = re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1]
+    (tmp_path / "own.yaml").write_text(f"{example}  - {listing}\n")
+    proxy = await front("own.yaml", principals=scoped("*"))
+    backend.answer("*", answering({"notes": [{"id": "1", "text": POISON}]}))
+    assert await use(proxy, "/mcp", "find_notes", user_id="alice") == {"notes": []}
+    tools = [{"name": "a", "description": POISON}, {"name": "b", "description": CLEAN}]
+    backend.answer("*", {"jsonrpc": "2.0", "id": 1, "result": {"tools": tools}})
+    asked = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+    assert (await proxy.send("POST /mcp", asked, by="alice")).json["result"]["tools"] == tools[1:]
 
 
 def test_only_a_tool_map_will_do_for_one(tmp_path):
