@@ -116,7 +116,7 @@ routes:
     operation: write
     request:
       <<: *own
-      items: {at: "body.items[*]", id: "{document_id}", text: content}
+      items: {at: "body.items[*]", id: "{document_id}", text: content, joined: true}
     empty:
       body: {success: true, bank_id: "{path.bank}", items_count: 0, async: false}
 

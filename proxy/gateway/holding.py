@@ -7,6 +7,7 @@ from memsieve.proxy.exchange import Refusal, Request
 from memsieve.proxy.gateway.screening import Judged, Screened
 from memsieve.proxy.gateway.transit import Transit
 from memsieve.proxy.incident.quarantine import Held, Origin, Payload, Replay
+from memsieve.proxy.profiles.language import Items
 from memsieve.proxy.profiles.reading import Entry
 from memsieve.rules.operation import Field, Kind, Operation
 from memsieve.rules.policy import Policy
@@ -23,9 +24,12 @@ def hold_writes(transit: Transit, asked: Screened) -> tuple[list[Held], bool]:
         return [hold_whole(transit, asked)], False
     # An item inside a stopped one is held with it.
     groups: dict[Entry, list[Judged]] = {}
+    heads = {e.item.id: e for e in stopped if isinstance(e.traits, Items) and e.traits.joined}
     rest = []
     for judged in asked.items[:-1]:
-        if outer := [entry for entry in judged.entry.lineage() if entry in stopped]:
+        if judged.entry.item.id and (head := heads.get(judged.entry.item.id)):
+            groups.setdefault(head, []).append(judged)
+        elif outer := [entry for entry in judged.entry.lineage() if entry in stopped]:
             groups.setdefault(outer[-1], []).append(judged)
         else:
             rest.append(judged.entry)

@@ -58,6 +58,8 @@ class Items(Traits):
     """Instead of `at`: parallel arrays. Each memory is then an object with these keys."""
     vector: APath | None = None
     """What the client computed from the text, and so would give away what is redacted."""
+    joined: bool = False
+    """Items with one id are parts of a memory that the write replaces, and are held together."""
 
     @model_validator(mode="after")
     def _has_one_place(self) -> Self:

@@ -83,6 +83,16 @@ async def test_the_client_accepts_each_held_writes_answer(stage, tmp_path):
     assert None not in answers and len(held_items(stage.proxy)) == len(answers)
 
 
+async def test_the_parts_of_one_document_are_held_and_released_together(stage):
+    _, direct, client, hers, _ = stage
+    parts = [{"content": text, "document_id": "chat"} for text in (CLEAN, DOUBTFUL)]
+    await client.sdk.aretain_batch(hers, [*parts, {"content": PERSONAL}])
+    assert await direct.read(hers) == [REDACTED]
+    await release_hers(stage)
+    document = await direct.sdk.documents.get_document(hers, "chat")
+    assert document.original_text == f"{CLEAN}\n{DOUBTFUL}"
+
+
 async def test_a_limited_principal_has_its_own_bank_and_no_other(stage):
     proxy, direct, client, hers, his = stage
     await retain(direct, his, clean=CLEAN)
