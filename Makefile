@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test peers test-slow check format bench
+.PHONY: run test peers test-slow check format pin bench
 
 run: .venv/.runs ## Serve the firewall with its built-in store.
 	$(BIN)/memsieve serve
@@ -27,6 +27,10 @@ check: .venv/.tests ## Run the linters, the type checker and the rules' examples
 format: .venv/.tests
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
+
+pin: .venv/.tests ## Bring constraints.txt in line with pyproject.toml.
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra test --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file constraints.txt
 
 bench: .venv/.tests ## Time memsieve beside its peers.
 	$(BIN)/python -m benchmarks

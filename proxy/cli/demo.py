@@ -7,6 +7,6 @@ def demo(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
     """Watch a poisoning attempt meet each action, on a real proxy in a temporary folder."""
     import uvloop
 
-    from memsieve.proxy import demo
+    from memsieve.proxy.demo import run
 
-    uvloop.run(demo.run())
+    uvloop.run(run())
