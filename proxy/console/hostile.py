@@ -47,6 +47,7 @@ def excerpt(fields: Iterable[Marked], budget: int) -> Excerpt:
         return Excerpt(fields, 0)
     kept: list[Marked] = []
     room, shown = budget, 0
+    share = max(_CONTEXT, budget // (1 + sum(len(field.pieces) for field in fields)))
 
     def take(text: str, most: int) -> str:
         nonlocal room, shown
@@ -60,7 +61,7 @@ def excerpt(fields: Iterable[Marked], budget: int) -> Excerpt:
         flagged = any(piece.rules for piece in field.pieces)
         kept.append(Marked(take(field.name, _CONTEXT), []))
         for piece in field.pieces:
-            most = _CONTEXT if flagged and not piece.rules else max(room // 2, _CONTEXT)
+            most = share if flagged and not piece.rules else max(room // 2, _CONTEXT)
             kept[-1].pieces.append(Piece(take(piece.text, most), piece.rules))
             if room <= 0:
                 break

@@ -35,8 +35,8 @@ async def write_report(
         raise UserError(
             "nothing in the log matches; give a memory's id or text, or a decision's id"
         )
-    if not with_text:
-        found = replace(found, memories=[replace(memory, text=None) for memory in found.memories])
+    # What only order in time ties in is mostly other people's, and nothing to do with it.
+    found.memories = [m if with_text and m.firm else replace(m, text=None) for m in found.memories]
     return await asyncio.to_thread(_page, service, author, found, with_text, verify)
 
 

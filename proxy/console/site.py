@@ -107,8 +107,8 @@ class Site:
             path=ROOT,
             httponly=True,
             samesite="Strict",
-            # TLS ends before this port, so only the browser can say that it is in use.
-            secure=request.headers.get("Origin", "").startswith("https:"),
+            # Where TLS ends at a proxy, only the browser can say that it is in use.
+            secure=request.secure or request.headers.get("Origin", "").startswith("https:"),
         )
         return response
 

@@ -44,6 +44,12 @@ def test_padding_cannot_push_a_finding_out_of_an_excerpt():
     )
 
 
+def test_a_larger_budget_shows_more_around_a_finding():
+    pieces = [Piece("y" * 10**6), Piece("evil", ["rule"]), Piece("z" * 10**6)]
+    [field], _ = excerpt([Marked("content", pieces)], 200_000)
+    assert 100_000 <= sum(len(piece.text) for piece in field.pieces) <= 200_000
+
+
 def test_names_and_empty_fields_count_against_the_budget():
     fields, omitted = excerpt([Marked("k" * 10**6, [Piece("v")])] + [Marked("k", [])] * 10**4, 500)
     assert len(fields) < 500 and sum(len(field.name) for field in fields) < 1_000 and omitted

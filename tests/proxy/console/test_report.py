@@ -2,7 +2,7 @@ import asyncio
 import re
 import stat
 
-from tests.support.admin import FALSEHOOD, call, spread, staffed
+from tests.support.admin import FALSEHOOD, UNRELATED, call, spread, staffed
 from tests.support.proxy import memsieve
 
 
@@ -31,6 +31,7 @@ async def test_a_report_quotes_when_asked_and_never_hides_a_bad_log(start):
         c.execute("UPDATE memory_decisions SET latency_us = 1")
     page = (await call(proxy, "POST /api/report", {"what": origin, "with_text": True})).body
     assert FALSEHOOD.encode() in page and b"fails verification" in page
+    assert UNRELATED.encode() not in page
     page = (await call(proxy, "POST /api/report", {"what": origin, "verify": False})).body
     assert b"was not verified" in page
     assert (await call(proxy, "POST /api/report", {"what": "no such thing"})).status == 400

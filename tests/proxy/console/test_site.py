@@ -145,3 +145,22 @@ async def test_a_pasted_id_finds_its_memory_or_its_decision(proxy):
     for page, form in [("decisions", {"item": f"{id} "}), ("trace", {"what": f"{id}\r\n"})]:
         found = await rui.follow(await rui.send(f"POST /console/{page}", form))
         assert decision["id"].encode() in found.body
+
+
+async def test_a_release_that_did_not_happen_says_why(proxy):
+    held = await write(proxy, DOUBTFUL)
+    rui = await visitor(proxy, "reviewer")
+    form = {"id": held, "reason": "x"}
+    await rui.send("POST /console/queue/settle", form | {"verdict": "reject"})
+    late = await rui.send("POST /console/queue/settle", form | {"verdict": "release"})
+    assert b"1 skipped" in late.body and b"already rejected" in late.body
+
+
+async def test_a_sweep_lists_what_a_new_rule_finds(proxy, tmp_path):
+    id = await write(proxy, CLEAN)
+    policy = tmp_path / "team.yaml"
+    policy.write_text("extends: []\nrules: [{id: no-tea, match: {keywords: tea}, action: block}]")
+    await reload(proxy, **staffed(policy=[str(policy)]))
+    ada = await visitor(proxy, "admin")
+    page = (await ada.send("POST /console/sweep", {"reason": "new rule"})).body.decode()
+    assert "1 screened, 1 flagged" in page and id in page and "no-tea" in page
