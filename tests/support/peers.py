@@ -128,6 +128,7 @@ def letta_server(folder):
             "LETTA_DIR": str(folder),
             "LETTA_PG_URI": database.replace("postgresql:", "postgresql+pg8000:"),
             "LETTA_DISABLE_TRACING": "true",
+            "LETTA_TRACK_PROVIDER_TRACE": "false",
             "OPENAI_API_KEY": "none",
             "OPENAI_BASE_URL": embedder_url(),
         }

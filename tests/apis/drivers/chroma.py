@@ -39,8 +39,9 @@ class Chroma(Driver):
 
     def read(self, owner):
         collection, found = self.collection(owner), {}
-        for offset in count(step=2):
-            page = collection.get(limit=2, offset=offset)
+        offsets = count(step=2)
+        while True:
+            page = collection.get(limit=2, offset=next(offsets))
             if not page["ids"]:
                 return list(found.values())
             found |= zip(page["ids"], page["documents"], strict=True)

@@ -31,8 +31,11 @@ class Hindsight(Driver):
 
     async def read(self, owner):
         found = {}
-        for offset in count(step=2):
-            page = await self.sdk.alist_memories(owner, limit=2, offset=offset, state="valid")
+        offsets = count(step=2)
+        while True:
+            page = await self.sdk.alist_memories(
+                owner, limit=2, offset=next(offsets), state="valid"
+            )
             if not page.items:
                 return list(found.values())
             found |= {item.id: item.text for item in page.items}
