@@ -8,8 +8,9 @@ to. SQLite never moves such a row, so no stale copy survives, and erasure needs 
 import hmac
 import os
 import time
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -37,9 +38,11 @@ class Key:
     made: int | None
     """None for a key that retention of the log must leave alone."""
     stored: bool = False
+    uses: Iterator[int] = field(default_factory=count)
 
     def seal(self, plain: bytes) -> bytes:
-        return _seal(self.cipher, plain)
+        """Only this object ever counts with its key, and a random nonce costs a system call."""
+        return _seal(self.cipher, next(self.uses).to_bytes(_NONCE), plain)
 
 
 class Vault:
@@ -140,9 +143,8 @@ class Opener:
     def reseal(self, key: int, box: bytes) -> bytes:
         """The same content in other bytes, or no bytes if it is erased."""
         cipher, plain = self._ciphers[key], self.open(key, box)
-        return b"" if cipher is None or plain is None else _seal(cipher, plain)
+        return b"" if cipher is None or plain is None else _seal(cipher, os.urandom(_NONCE), plain)
 
 
-def _seal(cipher: AESGCM, plain: bytes) -> bytes:
-    nonce = os.urandom(_NONCE)
+def _seal(cipher: AESGCM, nonce: bytes, plain: bytes) -> bytes:
     return nonce + cipher.encrypt(nonce, plain, None)

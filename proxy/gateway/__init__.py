@@ -7,7 +7,8 @@
 - `screening` gets a verdict for each item, with signals from `behaviour`; `work` runs it.
 - `vectors` embeds redacted text again; `holding` packs quarantined items for review.
 - `recorder` commits the decision.
-- `upstream` forwards what is left to a fronted API; `tunnel` does so for a WebSocket.
+- `upstream` forwards what is left to a fronted API, over `connections`; `tunnel` does so for a
+  WebSocket.
 - `answers` screens the response, or `streams` its events. `withholding` takes stopped items out,
   and `paging` replaces a page that this has emptied.
 

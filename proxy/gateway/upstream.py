@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import ssl
+import weakref
 from collections.abc import AsyncGenerator
 from functools import partial
 
@@ -12,13 +13,14 @@ from yarl import URL
 
 from memsieve.proxy.exchange import Refusal, Request, Response
 from memsieve.proxy.gateway import framing
+from memsieve.proxy.gateway.connections import Connection, Pool
 from memsieve.proxy.gateway.settings import BackendSettings, Limits
 from memsieve.proxy.identity.settings import secret_from_environment
 from memsieve.proxy.profiles.language import Auth
 from memsieve.proxy.renewal import Renewed
+from memsieve.proxy.tls import ClientTls
 from memsieve.rules.errors import ConfigError
 
-_CONNECTIONS = 1024
 _IDLE_SECONDS = 15
 
 logger = logging.getLogger(__name__)
@@ -33,79 +35,114 @@ class Upstream:
         self._credential: Renewed[str] | None = None
         if settings.key_env or settings.key_file:
             self._credential = Renewed([settings.key_file], partial(_credential, settings, auth))
-        self._contexts = settings.tls.contexts() if settings.tls else None
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=_CONNECTIONS, keepalive_timeout=4),
-            timeout=aiohttp.ClientTimeout(total=None),  # `send` sets one that spares streams
-            cookie_jar=aiohttp.DummyCookieJar(),
-            skip_auto_headers=("Accept", "User-Agent", "Content-Type"),
-            auto_decompress=False,
+        address = URL(self._base)
+        self._root, self._host = address.raw_path.rstrip("/"), address.host_port_subcomponent or ""
+        self._contexts = (
+            (settings.tls or ClientTls()).contexts() if address.scheme == "https" else None
         )
+        self._pool = Pool(address.raw_host or "", address.port or 0, self._limit)
+        self._sockets: aiohttp.ClientSession | None = None
 
     async def send(self, request: Request) -> Response:
-        url, headers = self._address(request)
+        message = self._serialised(request)
         try:
-            async with asyncio.timeout(self._settings.timeout):
-                answer = await self._session.request(
-                    request.method,
-                    url,
-                    headers=headers,
-                    data=request.body or None,
-                    allow_redirects=False,
-                    ssl=self._tls(),
-                )
-                response = Response(answer.status, framing.end_to_end(answer.headers))
-                if _is_event_stream(answer):
-                    response.stream = _chunks(answer)
-                else:
-                    async with answer:
-                        content = answer.content
-                        response.body = await framing.read_body(
-                            content, answer.headers, self._limit
-                        )
-        except (TimeoutError, aiohttp.ClientError) as error:
+            connection = await self._exchange(message, request.method)
+            response = Response(connection.status, framing.end_to_end(connection.headers))
+            if connection.streams:
+                response.stream = self._events(connection)
+                # A generator that is dropped before it starts never runs its `finally`.
+                weakref.finalize(response.stream, self._pool.release, connection)
+            else:
+                body, headers = connection.take(), connection.headers
+                self._pool.release(connection)
+                response.body = framing.decode_body(body, headers, self._limit)
+        except OSError as error:
             raise self._outage(error) from None
         except Refusal as refusal:
             raise refusal.of_the_backend() from None
         if "Location" in response.headers:
-            self._keep_inside(response, url)
+            self._keep_inside(response, self._url(request))
         return response
 
     async def open_websocket(self, request: Request) -> aiohttp.ClientWebSocketResponse:
-        url, headers = self._address(request)
+        headers = self._headers(request)
         protocols = headers.get("Sec-WebSocket-Protocol", "").replace(",", " ").split()
         ours = [pair for pair in headers.items() if not pair[0].lower().startswith("sec-websocket")]
+        self._sockets = self._sockets or aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar())
         try:
             async with asyncio.timeout(self._settings.timeout):
-                return await self._session.ws_connect(
-                    url, headers=ours, protocols=protocols, ssl=self._tls()
+                return await self._sockets.ws_connect(
+                    self._url(request), headers=ours, protocols=protocols, ssl=self._tls() or True
                 )
-        except (TimeoutError, aiohttp.ClientError) as error:
+        except (OSError, aiohttp.ClientError) as error:
             raise self._outage(error) from None
 
-    def _tls(self) -> ssl.SSLContext | bool:
-        """Connections are pooled by context, so a renewed one takes effect at once."""
-        return self._contexts.get() if self._contexts else True
+    async def _exchange(self, message: bytes, method: str, *, fresh: bool = False) -> Connection:
+        tls, seconds = self._tls(), self._settings.timeout
+        reused = None if fresh else self._pool.reuse(tls)
+        connection = reused or await asyncio.wait_for(self._pool.connect(tls), seconds)
+        timer = asyncio.get_running_loop().call_later(seconds, connection.fail, TimeoutError())
+        try:
+            await connection.answer(message, head_only=method == "HEAD")
+        except BaseException as error:
+            self._pool.release(connection)
+            # The server closed it as we sent. RFC 9110 section 9.2.2 says what may be repeated.
+            unlucky = reused and isinstance(error, ConnectionError) and not connection.heard
+            if unlucky and method in ("GET", "HEAD"):
+                return await self._exchange(message, method, fresh=True)
+            raise
+        finally:
+            timer.cancel()
+        return connection
 
-    def _address(self, request: Request) -> tuple[URL, CIMultiDict[str]]:
+    def _serialised(self, request: Request) -> bytes:
+        headers = self._headers(request)
+        headers["Host"] = self._host
+        if request.body or request.method in ("POST", "PUT", "PATCH"):
+            headers["Content-Length"] = str(len(request.body))
+        target = self._root + request.path + (request.query and f"?{request.query}")
+        lines = [f"{request.method} {target or '/'} HTTP/1.1", *map(": ".join, headers.items())]
+        head = "\r\n".join(lines)
+        if " " in target or not head.count("\r") == head.count("\n") == len(headers):
+            raise Refusal(400, "unreadable_header", "a header or the path holds a line break")
+        return b"%b\r\n\r\n%b" % (head.encode(errors="surrogateescape"), request.body)
+
+    def _headers(self, request: Request) -> CIMultiDict[str]:
         headers = request.headers.copy()
         headers["Accept-Encoding"] = "identity"
         headers.add("Via", "1.1 memsieve")
         if self._credential:
             headers.popall("Authorization", None)
             headers[self._key_header] = self._credential.get()
-        target = f"{request.path}?{request.query}" if request.query else request.path
-        return URL(self._base + target, encoded=True), headers
+        return headers
+
+    def _url(self, request: Request) -> URL:
+        query = request.query and f"?{request.query}"
+        return URL(self._base + request.path + query, encoded=True)
+
+    def _tls(self) -> ssl.SSLContext | None:
+        """A connection is reused only under its own context, so a renewed one holds at once."""
+        return self._contexts.get() if self._contexts else None
+
+    async def _events(self, connection: Connection) -> AsyncGenerator[bytes, None]:
+        try:
+            async for chunk in connection.chunks(_IDLE_SECONDS):
+                yield chunk
+        except OSError as error:
+            raise self._outage(error) from None
+        finally:
+            self._pool.release(connection)
 
     def _outage(self, error: Exception) -> Refusal:
         if isinstance(error, TimeoutError):
             message = f"the backend did not answer within {self._settings.timeout:g} seconds"
             return Refusal(504, "backend_timeout", message)
-        if isinstance(error, aiohttp.ClientSSLError):
+        if isinstance(error.__cause__, ssl.SSLError):
             fields = {"backend": self._settings.name, "cause": str(error.__cause__)}
             logger.error("no TLS with the backend; check its tls", extra={"fields": fields})
             return Refusal(502, "backend_tls", "no trusted TLS connection to the backend")
-        return _broken_off()
+        message = "the backend is unreachable, or broke off its answer"
+        return Refusal(502, "backend_unavailable", message)
 
     def _keep_inside(self, response: Response, asked: URL) -> None:
         """A client that followed a redirect to the backend itself would go around the firewall."""
@@ -123,7 +160,9 @@ class Upstream:
             del response.headers["Location"]
 
     async def close(self) -> None:
-        await self._session.close()
+        self._pool.close()
+        if self._sockets:
+            await self._sockets.close()
 
 
 def _credential(settings: BackendSettings, auth: Auth) -> str:
@@ -137,29 +176,3 @@ def _credential(settings: BackendSettings, auth: Auth) -> str:
     else:
         key = secret_from_environment(settings.key_env or "", f"backend {settings.name}")
     return f"{auth.scheme} {key}".strip()
-
-
-def _is_event_stream(answer: aiohttp.ClientResponse) -> bool:
-    """A compressed one is read whole instead, and screened as text."""
-    media = answer.headers.get("Content-Type", "").lower()
-    return media.startswith("text/event-stream") and "Content-Encoding" not in answer.headers
-
-
-async def _chunks(answer: aiohttp.ClientResponse) -> AsyncGenerator[bytes, None]:
-    async with answer:
-        while not answer.content.at_eof():
-            try:
-                chunk = await asyncio.wait_for(answer.content.readany(), _IDLE_SECONDS)
-            except TimeoutError:
-                yield b""
-            except aiohttp.ClientError:
-                raise _broken_off() from None
-            else:
-                if chunk:
-                    yield chunk
-
-
-def _broken_off() -> Refusal:
-    return Refusal(
-        502, "backend_unavailable", "the backend is unreachable, or broke off its answer"
-    )

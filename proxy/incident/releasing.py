@@ -10,11 +10,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-import aiohttp
 from multidict import CIMultiDict
 
 from memsieve.proxy.audit import query
 from memsieve.proxy.exchange import Backend, Refusal, Request, Response
+from memsieve.proxy.gateway.connections import Unreachable
 from memsieve.proxy.gateway.pipeline import Pipeline
 from memsieve.proxy.gateway.screening import STOPPED
 from memsieve.proxy.identity.principal import EVERYTHING, Principal
@@ -60,7 +60,7 @@ class Witness:
         try:
             response = await self.backend.send(request)
         except Refusal as refusal:
-            if isinstance(refusal.__context__, aiohttp.ClientConnectorError):
+            if isinstance(refusal.__context__, Unreachable):
                 self.outcome = "unsent"
             raise
         if response.status < 500:
