@@ -10,6 +10,7 @@ from memsieve.proxy.gateway.live import Live
 from memsieve.proxy.gateway.screening import Screener
 from memsieve.proxy.identity.principal import Principal
 from memsieve.proxy.profiles.message import Message
+from memsieve.proxy.profiles.profile import Routing
 from memsieve.proxy.profiles.reader import Reader
 
 
@@ -32,6 +33,6 @@ class Rows:
         search = self.reader.profile.match("POST", "/v1/search")
         reader = replace(self.reader, bounds=self.reader.bounds._replace(items=len(rows)))
         reading = reader.answer(Message({"body": {"results": rows}}), search.route.response, ())
-        policy, routing = self.live.policy, search._replace(name="POST /v1/sql")
+        policy, routing = self.live.policy, Routing("POST /v1/sql", search.route, {})
         screened = self.screener.response(policy, principal, routing, reading)
         return [] if withholding.withhold(policy, screened, whole_may_go=True) else rows

@@ -3,6 +3,9 @@
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+
+from msgspec import Struct
 
 from memsieve.proxy.exchange import Request
 from memsieve.proxy.gateway.behaviour import Behaviour
@@ -24,8 +27,7 @@ REVOKED = Match("incident.revoked", Action.BLOCK)
 _HEAR_INSTRUCTIONS = ("injection", "privilege")
 
 
-@dataclass(slots=True, eq=False)
-class Judged:
+class Judged(Struct, eq=False):
     entry: Entry
     verdict: ItemVerdict = CLEAN
     fingerprint: str | None = None
@@ -34,8 +36,7 @@ class Judged:
     """Its vector was made from words that have since been redacted."""
 
 
-@dataclass(slots=True)
-class Screened:
+class Screened(Struct):
     """A message whose redactions are made, and whose stopped items are still in it."""
 
     reading: Reading
@@ -100,7 +101,7 @@ class Screener:
                 judged.verdict = add_matches(judged.verdict, *was.items[0].matches)
             if judged.verdict.action not in STOPPED:
                 continue
-            self._forgive_released(principal, judged)
+            self._forgive_released(principal, kind, judged)
             _forgive_prompts(reading, judged, principal.admin or principal.write.unlimited)
             if request.reviewer:
                 judged.verdict = waive(judged.verdict, lambda _: True)
@@ -119,7 +120,7 @@ class Screener:
         screened = self._decide(policy, Kind.READ, principal, routing.name, reading, items)
         for judged in screened.items:
             if judged.verdict.action in STOPPED:
-                self._forgive_released(principal, judged)
+                self._forgive_released(principal, routing.route.operation, judged)
                 _forgive_prompts(reading, judged, True)
             if judged.entry is not reading.envelope:
                 self._check_revoked(principal, judged, judged.entry.item.id)
@@ -174,15 +175,14 @@ class Screener:
         ):
             judged.verdict = add_matches(judged.verdict, REVOKED)
 
-    def _forgive_released(self, principal: Principal, judged: Judged) -> None:
+    def _forgive_released(self, principal: Principal, kind: Kind, judged: Judged) -> None:
         """Field by field, so that a released text cannot carry an unreviewed one in with it."""
         item = judged.entry.item
-        released = {
-            index
-            for index in {match.field for match in judged.verdict.matches}
-            if index is not None
-            and self.sanctions.released(principal.tenant, item.subjects, item.fields[index].text)
-        }
+        is_released = partial(self.sanctions.released, principal.tenant, item.subjects)
+        # The cells of an SQL answer have no subjects; the rows behind them were checked with theirs.
+        check = self.sanctions.released_to_anyone if kind is Kind.SQL else is_released
+        fields = {match.field for match in judged.verdict.matches}
+        released = {i for i in fields if i is not None and check(item.fields[i].text)}
         judged.verdict = waive(judged.verdict, lambda match: match.field in released)
 
 

@@ -1,7 +1,8 @@
 """One request on its way through, and the record that it leaves."""
 
 import time
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from memsieve.proxy.audit.records import Decision, ItemRecord, Outcome, new_id
 from memsieve.proxy.exchange import Refusal, Request, Response
@@ -12,8 +13,7 @@ from memsieve.rules.policy import Policy
 from memsieve.rules.verdict import Action, Match, strictest
 
 
-@dataclass(slots=True)
-class Transit:
+class Transit(Struct):
     request: Request
     backend: str
     policy: Policy

@@ -6,10 +6,12 @@ from enum import Enum, auto
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import unquote
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 from multidict import CIMultiDict
 
 from memsieve.proxy.exchange import Refusal, Response
@@ -43,7 +45,7 @@ class Use(Enum):
     SUBJECT = auto()
 
 
-class Routing(NamedTuple):
+class Routing(Struct, frozen=True):
     name: str
     route: Route
     parameters: dict[str, str]
@@ -108,7 +110,7 @@ class Profile:
         for pattern, name, route in self._patterns.get("GET" if method == "HEAD" else method, ()):
             if found := pattern.fullmatch(path):
                 return Routing(name, route, found.groupdict(), unscreened)
-        return unknown_route(method)._replace(parameters={"path": path}, unscreened=unscreened)
+        return replace(unknown_route(method), parameters={"path": path}, unscreened=unscreened)
 
     def error(self, refusal: Refusal, decision_id: str) -> Response:
         errors = self.spec.errors

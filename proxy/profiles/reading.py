@@ -1,9 +1,10 @@
 """A message as a profile reads it: memories that can be screened, changed and taken out singly."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from memsieve.proxy.exchange import Refusal
 from memsieve.proxy.profiles import subjects
@@ -35,8 +36,7 @@ class _Shelf(NamedTuple):
     others: list[Any]
 
 
-@dataclass(slots=True, eq=False)
-class Entry:
+class Entry(Struct, eq=False):
     """An item, and its place in the message."""
 
     item: Item
@@ -110,13 +110,15 @@ class Reading:
         for part in document:
             if part != "query" and (id(document), part) not in taken:
                 rest.add(document, part, part, 0, fixed=part in ("path", "header"))
-        self.envelope = self._entry(rest, document, side, context, self._bound_by(side, document))
+        envelope = self.envelope = self._entry(
+            rest, document, side, context, self._bound_by(side, document)
+        )
 
         self.entries: list[Entry] = []
         may_nest = len(side.items) > 1
         parents: dict[tuple[int, Any], Entry] = {}
         # A table's rows sit inside whichever item holds its columns.
-        homes = {id(table.rows): table.home for table in message.tables}
+        homes = {id(table.rows): table.home for table in message.tables} if may_nest else {}
         for container, key, spec, depth in found:
             root = container[key]
             strings = Strings(
@@ -125,12 +127,14 @@ class Reading:
             name = spec.at.name if spec.at else ""
             is_id = type(root) is not dict and name in profile.spec.ids
             strings.add(container, key, name, depth, fixed=is_id)
-            parent = parents.get(homes.get(id(container)) or (id(container), key))
+            parent = (
+                parents.get(homes.get(id(container)) or (id(container), key)) if parents else None
+            )
             owners = subjects.owners_in(root, profile.spec.subjects)
-            entry = self._entry(strings, root, spec, (parent or self.envelope).item, owners)
+            entry = self._entry(strings, root, spec, (parent or envelope).item, owners)
             entry.parent = parent
-            entry.episode = entry.episode or self.envelope.episode
-            entry.derived_from = entry.derived_from or self.envelope.derived_from
+            entry.episode = entry.episode or envelope.episode
+            entry.derived_from = entry.derived_from or envelope.derived_from
             if not spec.at or spec.at.steps[-1] in WILDCARDS:
                 entry.place = container, key
             if may_nest:
@@ -234,8 +238,9 @@ class Reading:
         if not (side.subjects_in or side.filter):
             return []
         bounds = [subjects.owners_in(path.get(document), keys) for path in side.subjects_in]
-        bounds += (subjects.owners_of_filter(path.get(document), keys) for path in side.filter)
-        return subjects.highest_ranked(bounds, keys)
+        for path in side.filter:
+            bounds.append(subjects.owners_of_filter(path.get(document), keys))
+        return bounds[0] if len(bounds) == 1 else subjects.highest_ranked(bounds, keys)
 
     def _entry(
         self, strings: Strings, root: Any, traits: Traits, context: Item, owners: list[str]

@@ -7,6 +7,8 @@ import pytest
 from aiohttp import web
 
 from memsieve.proxy.db import DatabaseError
+from memsieve.proxy.incident.acts import Operator
+from memsieve.proxy.incident.releasing import release
 from memsieve.rules.policy import Policy
 from tests.support.logged import decisions, held_items
 from tests.support.texts import CLEAN, DOUBTFUL, EMAIL, PERSONAL, POISON, REDACTED, SECRET
@@ -277,3 +279,12 @@ async def test_a_stalled_detector_is_cut_short_and_service_goes_on(
         answer = await proxy.send("POST /memories", add("x" * size))
     assert (answer.status, answer.json["code"], backend.received) == (503, "screening_timeout", [])
     assert (await proxy.send("POST /memories", add(CLEAN))).status == 200
+
+
+async def test_a_released_text_is_not_caught_again_in_an_sql_answer(start):
+    proxy = await start()
+    write = {"subject_type": "user", "subject_id": "alice", "content": DOUBTFUL}
+    held = (await proxy.send("POST /v1/memories", write)).json["quarantine_id"]
+    await release(proxy.service, [held], Operator("reviewer"))
+    answer = await proxy.send("POST /v1/sql", {"sql": "SELECT content FROM memories"})
+    assert (answer.action, answer.json["rows"]) == ("allow", [[DOUBTFUL]])
