@@ -10,6 +10,7 @@ from memsieve.proxy.audit.rows import Part, decode_detail, unseal
 from memsieve.proxy.audit.schema import OUTCOMES
 from memsieve.proxy.audit.vault import Opener
 from memsieve.proxy.db import Connection, Row, marks
+from memsieve.rules.verdict import Action, strictest
 
 _ERASED = Part()
 
@@ -26,7 +27,10 @@ class Answer(Struct, gc=False):
 
 
 class Entry(Struct, gc=False):
-    """Times are RFC 3339 in UTC. Every item has its subjects filled in."""
+    """Times are RFC 3339 in UTC. Every item has its subjects filled in.
+
+    `action` and `rules` are those that the caller met, on the way in or on the way back.
+    """
 
     id: str
     time: str
@@ -77,7 +81,10 @@ def read_entries(c: Connection, opener: Opener, rows: Sequence[Row]) -> list[Ent
         position, _, _, id, time, principal, operation, action, rules, detail, latency, _ = row
         detail = decode_detail(detail)
         own = parts[0] or _ERASED
-        answer = answers.get(id)
+        fired, would_be = rules.split(",") if rules else [], detail.would_be or action
+        if (answer := answers.get(id)) and (answer.rules or answer.refusal):
+            fired = [*dict.fromkeys(fired + answer.rules)]
+            action, would_be = (_stricter(one, answer.action) for one in (action, would_be))
         entries.append(
             Entry(
                 id,
@@ -85,8 +92,8 @@ def read_entries(c: Connection, opener: Opener, rows: Sequence[Row]) -> list[Ent
                 principal,
                 operation,
                 action,
-                detail.would_be or action,
-                rules.split(",") if rules else [],
+                would_be,
+                fired,
                 detail.tenant,
                 detail.backend,
                 detail.route,
@@ -108,6 +115,10 @@ def read_entries(c: Connection, opener: Opener, rows: Sequence[Row]) -> list[Ent
             )
         )
     return entries
+
+
+def _stricter(one: str, other: str) -> str:
+    return strictest((Action(one), Action(other))).value
 
 
 def _items(parts: Sequence[Part | None]) -> list[ItemRecord]:

@@ -92,7 +92,7 @@ def _cells(e: Entry) -> list[str]:
         e.operation,
         e.action,
         e.would_be,
-        " ".join(dict.fromkeys(e.rules + answer.rules) if answer and answer.rules else e.rules),
+        " ".join(e.rules),
         " ".join(subjects),
         e.tenant,
         e.backend,

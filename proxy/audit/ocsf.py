@@ -25,9 +25,6 @@ _PROFILES = ["security_control"]
 
 def event(e: Entry) -> dict[str, Any]:
     rules, action = e.rules, e.action
-    if e.outcome and e.outcome.rules:
-        rules = [*dict.fromkeys(rules + e.outcome.rules)]
-        action = max(action, e.outcome.action, key=_SEVERITIES.__getitem__)
     observed = action == "allow" and e.would_be != "allow"
     action_id, disposition_id = _OBSERVED if observed else _CONTROLS[action]
     items = e.all_items

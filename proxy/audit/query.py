@@ -47,9 +47,8 @@ class Filter:
     derived_from: Collection[str] = ()
 
     def id_range(self) -> tuple[str, str]:
-        return first_id(self.since) if self.since else "", first_id(
-            self.until
-        ) if self.until else "g"
+        first = first_id(self.since) if self.since else ""
+        return first, first_id(self.until) if self.until else "g"
 
     def clauses(self) -> dict[str, list[Clause]]:
         """What to ask the index of each table. It may offer too much, but never too little."""
@@ -80,12 +79,13 @@ class Filter:
             for value in values
             for way in ways
         ]
+        # A rule may have fired, and so raised the action, only on the outcome.
+        late = [name for field in ("rule", "action") for name in given.get(field, ())]
         if items:
-            # The item may be the decision's while the rule fired on the outcome.
-            given.pop("rule", None)
-            return {DECISIONS: [items, *given.values()], OUTCOMES: [items]}
-        if self.rules:
-            return {DECISIONS: [*given.values()], OUTCOMES: [given["rule"]]}
+            early = [clause for field, clause in given.items() if field not in ("rule", "action")]
+            return {DECISIONS: [items, *early], OUTCOMES: [items]}
+        if late:
+            return {DECISIONS: [*given.values()], OUTCOMES: [late]}
         return {DECISIONS: [*given.values()]} if given else {}
 
     def matches(self, e: Entry) -> bool:
@@ -96,16 +96,13 @@ class Filter:
             or (self.actions and e.action not in self.actions)
             or (self.operations and e.operation not in self.operations)
             or (self.would_be and (e.would_be == e.action or e.would_be not in self.would_be))
-            or (self.rules and not self._has_rule(e))
+            or (self.rules and not any(rule in self.rules for rule in e.rules))
             or (self.subjects and not self._has_subject(e))
             or (
                 (self.item_ids or self.fingerprints or self.episodes or self.derived_from)
                 and not self._has_item(e)
             )
         )
-
-    def _has_rule(self, e: Entry) -> bool:
-        return any(r in self.rules for r in (e.rules + e.outcome.rules if e.outcome else e.rules))
 
     def _has_subject(self, e: Entry) -> bool:
         return any(s in self.subjects for s in e.subjects) or any(

@@ -52,7 +52,9 @@ def names_of(log: str, rows: Sequence[Row], parts: Parts) -> dict[Name, list[int
             if detail.would_be:
                 found["would be", detail.would_be.value].append(position)
         else:
-            operation, _, _, rules = row[5:9]
+            operation, _, action, rules, refusal = row[5:10]
+            if rules or refusal:
+                found["action", action].append(position)
         for rule in rules.split(",") if rules else ():
             found["rule", rule].append(position)
         way = direction(operation)

@@ -79,6 +79,19 @@ def test_filters(ledger, arguments, principal):
     assert [row["principal"] for row in exported(ledger, *arguments)] == [principal]
 
 
+async def test_the_action_is_the_one_that_the_caller_met(ledger):
+    async with AuditLog(ledger) as log:
+        await log.record(late := decision(principal="late", status=None))
+        item = ItemRecord("m2", action=Action.QUARANTINE, matches=[MATCH])
+        log.conclude(late, Outcome(202, [item], Action.QUARANTINE))
+    held = "--principal", "late", "--action", "quarantine"
+    for more in ([], ["--rule", MATCH.rule], ["--item", "m2"]):
+        [row] = exported(ledger, *held, *more)
+        assert (row["action"], row["would_be"]) == ("quarantine", "quarantine")
+        assert row["rules"] == [MATCH.rule]
+    assert exported(ledger, "--principal", "late", "--action", "allow") == []
+
+
 def test_csv_opens_in_a_spreadsheet_and_runs_nothing(ledger, tmp_path):
     run(ledger, "export", "--format", "csv", "--output", path := tmp_path / "out.csv")
     text = path.read_bytes().decode()
