@@ -1,4 +1,5 @@
-"""The `memsieve` command. Each module is one command or group; `common` is what they share.
+"""The `memsieve` command. Each module is one command or group; `common` is what all share,
+and `operating` what those for incidents do.
 
 Commands import what they need when they run, so that `--help` answers at once.
 """
@@ -26,7 +27,7 @@ from memsieve.proxy.cli import (
     sweep,
     trace,
 )
-from memsieve.proxy.cli.common import printable
+from memsieve.proxy.cli.common import remark
 from memsieve.rules.errors import UserError
 
 app = typer.Typer(
@@ -62,5 +63,5 @@ def main() -> None:
     try:
         app()
     except UserError as error:
-        print(f"memsieve: {printable(str(error))}", file=sys.stderr)
+        remark(f"memsieve: {error}")
         sys.exit(2)

@@ -11,8 +11,15 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings, printable
-from memsieve.proxy.cli.operating import parse_moment, print_table
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, printable, remark
+from memsieve.proxy.cli.operating import (
+    Needs,
+    clock,
+    find_installation,
+    open_ledger,
+    parse_moment,
+    print_table,
+)
 from memsieve.rules.errors import UserError
 from memsieve.rules.operation import Kind
 from memsieve.rules.verdict import Action
@@ -46,13 +53,6 @@ Tenants = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Within 
 Items = Annotated[list[str] | None, typer.Option(metavar="ID", help="On the memory with this id.")]
 
 
-def open_ledger(config: Path | None, data_dir: Path | None) -> "Ledger":
-    from memsieve.proxy.audit.ledger import Ledger
-
-    settings = load_settings(config, data_dir)
-    return Ledger.existing(settings.data_dir, settings.audit)
-
-
 @app.command("list")
 def list_decisions(
     context: typer.Context,
@@ -73,10 +73,10 @@ def list_decisions(
     from memsieve.proxy.audit.query import page
 
     where = _filter(context)
-    with open_ledger(config, data_dir) as ledger:
+    with _ledger(config, data_dir) as ledger:
         entries = page(ledger, where, limit=limit + 1)
     if not entries:
-        print("No decisions found.", file=sys.stderr)
+        remark("No decisions found.")
         return
     table = [["ID", "TIME (UTC)", "PRINCIPAL", "OPERATION", "ACTION", "STATUS", "SUBJECTS", "WHY"]]
     for e in entries[:limit]:
@@ -93,7 +93,7 @@ def list_decisions(
         table.append([_shortened(printable(cell)) or "-" for cell in cells] + [printable(why)])
     print_table(table[0], table[1:])
     if len(entries) > limit:
-        print("There are more: raise --limit, or use `memsieve audit export`.", file=sys.stderr)
+        remark("There are more: raise --limit, or use `memsieve audit export`.")
 
 
 @app.command()
@@ -127,7 +127,7 @@ def export(
 
     where = _filter(context)
     header, encode = FORMATS[format]
-    with open_ledger(config, data_dir) as ledger, _file_errors():
+    with _ledger(config, data_dir) as ledger, _file_errors():
         if (
             output
             and output.exists()
@@ -160,7 +160,7 @@ def verify(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
     from memsieve.proxy.audit import verify
     from memsieve.proxy.audit.schema import DECISIONS, OUTCOMES
 
-    with open_ledger(config, data_dir) as ledger:
+    with _ledger(config, data_dir) as ledger:
         report = verify.verify(ledger)
     if report.problems:
         for problem in report.problems:
@@ -171,8 +171,12 @@ def verify(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
         f" in {report.chains} chains are intact."
     )
     if checkpoint := report.checkpoint:
-        began, last = (f"{t:%Y-%m-%d %H:%M:%S}" for t in (checkpoint.began, checkpoint.time))
+        began, last = clock(checkpoint.began), clock(checkpoint.time)
         print(f"Checkpoints were kept from {began} to {last} UTC.")
+
+
+def _ledger(config: Path | None, data_dir: Path | None) -> "Ledger":
+    return open_ledger(find_installation(config, data_dir, Needs.LOG))
 
 
 def _filter(context: typer.Context) -> "Filter":

@@ -1,5 +1,6 @@
 """Options and helpers that every command shares."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,9 +25,14 @@ DataDirOption = Annotated[
 
 
 def load_settings(config: Path | None, data_dir: Path | None) -> "Config":
-    from memsieve.proxy.config import load_config
+    """How every command that is no server finds its installation."""
+    from memsieve.proxy.incident.whereabouts import as_served
 
-    return load_config(config, data_dir=data_dir)
+    return as_served(config, data_dir)
+
+
+def remark(text: str) -> None:
+    print(printable(text), file=sys.stderr)
 
 
 def printable(text: str) -> str:

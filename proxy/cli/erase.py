@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, remark
 from memsieve.proxy.cli.operating import (
     Format,
     FormatOption,
@@ -13,13 +13,12 @@ from memsieve.proxy.cli.operating import (
     ReviewerOption,
     YesOption,
     clock,
-    counted,
     operate,
     operator,
     print_json,
-    remark,
     say,
 )
+from memsieve.proxy.wording import counted
 
 if TYPE_CHECKING:
     from memsieve.proxy.incident.erasure import Receipt
@@ -57,6 +56,8 @@ def erase(
         config, data_dir, Needs.BACKENDS, lambda s: erasure.erase(s, subject, by, tenant)
     )
     (print_json if format is Format.JSON else _print_receipt)(receipt)
+    if not (receipt.log_rows or receipt.held or any(b.found for b in receipt.backends)):
+        remark("Nothing of this subject was found. Check its spelling, capitals included.")
     if not receipt.complete:
         remark("The erasure is incomplete; run it again once the cause is mended.")
         raise typer.Exit(1)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, load_settings
+from memsieve.proxy.cli.common import ConfigOption
 from memsieve.rules.errors import UserError
 
 if TYPE_CHECKING:
@@ -46,6 +46,7 @@ def mcp(
     import uvloop
 
     from memsieve.proxy import logs
+    from memsieve.proxy.config import load_config
     from memsieve.proxy.mcp import desktop
 
     if not command and (api or name):
@@ -56,10 +57,10 @@ def mcp(
     def reread() -> "Config":
         # A desktop client starts us with no shell to expand `~`, in a folder that may be read-only.
         file = config and config.expanduser()
-        settings = load_settings(file, data_dir and data_dir.expanduser())
+        settings = load_config(file, data_dir=data_dir and data_dir.expanduser())
         if "data_dir" in settings.model_fields_set:
             return settings
-        return load_settings(file, Path(typer.get_app_dir("memsieve")))
+        return load_config(file, data_dir=Path(typer.get_app_dir("memsieve")))
 
     logs.configure(reread().log_level)
     options = desktop.Options(command or (), api, name, principal)

@@ -2,7 +2,6 @@
 
 import getpass
 import os
-import sys
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from datetime import datetime
 from enum import Enum, StrEnum, auto
@@ -11,10 +10,11 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from memsieve.proxy.cli.common import printable
+from memsieve.proxy.cli.common import load_settings, printable, remark
 from memsieve.rules.errors import UserError
 
 if TYPE_CHECKING:
+    from memsieve.proxy.audit.ledger import Ledger
     from memsieve.proxy.config import Config
     from memsieve.proxy.incident.acts import Operator
     from memsieve.proxy.service import Service
@@ -63,12 +63,34 @@ def operate(
     job: "Callable[[Service], Awaitable[_T]]",
 ) -> _T:
     """Run `job` on the data of a server, whether or not that is running."""
-    from memsieve.proxy.audit.ledger import Ledger
-    from memsieve.proxy.incident.whereabouts import as_served
-
-    settings = as_served(config, data_dir, backends=needs is not Needs.LOG)
-    Ledger.existing(settings.data_dir, settings.audit).close()
+    settings = find_installation(config, data_dir, needs)
+    open_ledger(settings).close()
     return run(settings, needs, job)
+
+
+def find_installation(config: Path | None, data_dir: Path | None, needs: Needs) -> "Config":
+    from memsieve.proxy.config import load_config
+    from memsieve.proxy.incident.whereabouts import ConfigLost, require_backends
+
+    try:
+        settings = load_settings(config, data_dir)
+    except ConfigLost as lost:
+        if needs is not Needs.LOG:
+            raise
+        # Neither a half-edited config nor a copy on another machine may stop a freeze or a verify.
+        remark(f"Note: going on with default settings: {lost}.")
+        return load_config(data_dir=data_dir)
+    if needs is not Needs.LOG:
+        require_backends(settings)
+    return settings
+
+
+def open_ledger(settings: "Config") -> "Ledger":
+    from memsieve.proxy.audit.ledger import Ledger
+    from memsieve.proxy.cluster.safety import require_ready
+
+    require_ready(settings)
+    return Ledger.existing(settings.data_dir, settings.audit)
 
 
 def run(settings: "Config", needs: Needs, job: "Callable[[Service], Awaitable[_T]]") -> _T:
@@ -115,10 +137,6 @@ def say(text: str = "") -> None:
     print(printable(text))
 
 
-def remark(text: str) -> None:
-    print(printable(text), file=sys.stderr)
-
-
 def print_json(value: object) -> None:
     """In ASCII, since JSON leaves some characters bare that a terminal would obey."""
     import json
@@ -140,7 +158,3 @@ def print_table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def clock(time: datetime | None) -> str:
     return f"{time:%Y-%m-%d %H:%M:%S}" if time else ""
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or f'{one}s'}"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, printable
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, printable, remark
 from memsieve.proxy.cli.operating import (
     Format,
     FormatOption,
@@ -19,7 +19,6 @@ from memsieve.proxy.cli.operating import (
     operator,
     print_json,
     print_table,
-    remark,
     say,
 )
 from memsieve.rules.errors import UserError
@@ -181,7 +180,7 @@ def reject(
         chosen = await _chosen(service, context)
         return await review.reject(service, chosen, operator(reviewer, reason))
 
-    _report(operate(config, data_dir, Needs.LOG, job), "rejected", format)
+    _report(operate(config, data_dir, Needs.BACKENDS, job), "rejected", format)
 
 
 def _filters(context: typer.Context) -> dict[str, Any]:

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption
-from memsieve.proxy.cli.operating import Needs, ReviewerOption, operate, operator, remark
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, remark
+from memsieve.proxy.cli.operating import Needs, ReviewerOption, operate, operator
 from memsieve.rules.errors import UserError
 
 

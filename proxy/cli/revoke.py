@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, remark
 from memsieve.proxy.cli.operating import (
     Format,
     FormatOption,
@@ -13,16 +13,15 @@ from memsieve.proxy.cli.operating import (
     ReviewerOption,
     YesOption,
     clock,
-    counted,
     operate,
     operator,
     parse_moment,
     print_json,
     print_table,
-    remark,
     say,
 )
 from memsieve.proxy.cli.trace import print_memory
+from memsieve.proxy.wording import counted
 from memsieve.rules.errors import UserError
 
 if TYPE_CHECKING:

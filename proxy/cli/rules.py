@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings, printable
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, printable
 from memsieve.proxy.cli.operating import Needs, operate
 from memsieve.proxy.cli.scan import (
     ChannelOption,
@@ -18,6 +18,7 @@ from memsieve.proxy.cli.scan import (
     PolicyOption,
     describe,
     load_policy,
+    policy_sources,
     warn,
 )
 from memsieve.rules.errors import UserError, remedy
@@ -50,7 +51,7 @@ def check(
     from memsieve.rules.policy import Policy
 
     with _screening():
-        policy = Policy.load(sources or load_settings(config, data_dir).policy)
+        policy = Policy.load(policy_sources(sources, config, data_dir))
     width = max(map(len, policy.rules), default=0)
     for rule in policy.rules.values():
         print(f"{rule.id:{width}}  {rule.action:10}  {rule.mode}")
@@ -67,7 +68,7 @@ def test(
     from memsieve.rules.policy import Policy
     from memsieve.rules.sources import read_sources
 
-    policy = Policy(read_sources(sources or load_settings(config, data_dir).policy))
+    policy = Policy(read_sources(policy_sources(sources, config, data_dir)))
     with _screening():
         failures = [failure for example in policy.examples if (failure := policy.check(example))]
     for failure in failures:

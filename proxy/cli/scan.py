@@ -1,7 +1,6 @@
 """`memsieve scan`: screen files with no server."""
 
 import json
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings, printable
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings, printable, remark
 from memsieve.rules.errors import UserError
 from memsieve.rules.operation import Channel
 from memsieve.rules.verdict import Action, Match, strictest
@@ -70,13 +69,20 @@ def scan(
         raise typer.Exit(1)
 
 
+def policy_sources(
+    named: Sequence[str] | None, config: Path | None, data_dir: Path | None
+) -> Sequence[str]:
+    """The policy named on the command line, or else the installation's."""
+    # A folder that is being scanned must not choose its own policy with a ./memsieve-data.
+    return named or (load_settings(config, data_dir).policy if config or data_dir else ["default"])
+
+
 def load_policy(
     sources: Sequence[str] | None, config: Path | None, data_dir: Path | None
 ) -> "Policy":
-    """The policy named on the command line, or else the config's."""
     from memsieve.rules.policy import Policy
 
-    chosen = sources or load_settings(config, data_dir).policy
+    chosen = policy_sources(sources, config, data_dir)
     policy = Policy.load(chosen)
     if all(rule.redaction.operator != "pseudonym" for rule in policy.rules.values()):
         return policy
@@ -95,7 +101,7 @@ def describe(match: Match) -> str:
 
 
 def warn(message: object) -> None:
-    print(f"memsieve: {printable(str(message))}", file=sys.stderr)
+    remark(f"memsieve: {message}")
 
 
 def _filter(firewall: "Firewall", path: Path, channel: Channel, encoding: str) -> Iterator[Action]:

@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, remark
 from memsieve.proxy.cli.operating import (
     Format,
     FormatOption,
     Needs,
     ReasonOption,
     ReviewerOption,
-    counted,
+    find_installation,
     operator,
     print_json,
     print_table,
-    remark,
     run,
     say,
 )
+from memsieve.proxy.wording import counted
 
 if TYPE_CHECKING:
     from memsieve.proxy.incident.sweep import Progress, Report
@@ -54,7 +54,7 @@ def sweep(
         settings = load_config(config, data_dir=data_dir, upstream=upstream, api=api)
         whereabouts.adopt(settings)
     else:
-        settings = whereabouts.as_served(config, data_dir)
+        settings = find_installation(config, data_dir, Needs.POLICY)
     by = operator(reviewer, reason)
     with _progress_bar() as progress:
         reports = run(

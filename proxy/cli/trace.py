@@ -4,18 +4,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, remark
 from memsieve.proxy.cli.operating import (
     Format,
     FormatOption,
     Needs,
     clock,
-    counted,
     operate,
     print_json,
-    remark,
     say,
 )
+from memsieve.proxy.wording import counted
 
 if TYPE_CHECKING:
     from memsieve.proxy.incident.memories import Memory

@@ -17,8 +17,9 @@ from memsieve.rules.errors import UserError, remedy
 
 _BEYOND_REACH = (
     "backups, and exports of the log that were made earlier",
-    "mentions of the subject in other subjects' memories",
+    "mentions of the subject in other subjects' memories, and in reasons given for acts on those",
 )
+_NAMESAKES = "a renamed principal's old name, in the config and on what it wrote for other subjects"
 
 
 class Cleared(Struct):
@@ -79,7 +80,11 @@ async def erase(service: Service, subject: str, by: Operator, tenant: str = "def
         log_rows=forgotten.rows,
         held=forgotten.held,
         principals=forgotten.principals,
-        not_removed=[*_BEYOND_REACH, *(f"whatever the tenant {other} has" for other in others)],
+        not_removed=[
+            *_BEYOND_REACH,
+            *([_NAMESAKES] if forgotten.principals else []),
+            *(f"whatever the tenant {other} has" for other in others),
+        ],
         complete=all(cleared.verified for cleared in backends),
     )
 

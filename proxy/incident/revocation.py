@@ -118,7 +118,7 @@ async def in_force(service: Service) -> list[Standing]:
             for sanction in service.sanctions.in_force(measure):
                 row = query.get(service.ledger, sanction.act)
                 who, why = (row.principal, row.reason or "") if row else ("", "")
-                names = [*dict.fromkeys(map(_described, sanction.targets))]
+                names = _described(sanction.targets)
                 found.append(
                     Standing(sanction.act, time_of(sanction.act), measure, who, why, names)
                 )
@@ -215,7 +215,13 @@ def _targets(memory: Memory, whole: bool, any_copy: bool) -> list[Target]:
     return targets
 
 
-def _described(target: Target | str) -> str:
-    if isinstance(target, str):
-        return target
-    return target.id or f"a text of {', '.join(target.subjects) or 'no subject'}"
+def _described(targets: Sequence[Target | str]) -> list[str]:
+    """One name for each memory, though its id and its text are a target each."""
+    by_id = {(t.subjects, t.fingerprint) for t in targets if isinstance(t, Target) and t.id}
+    names = []
+    for t in targets:
+        if isinstance(t, str) or t.id:
+            names.append(t if isinstance(t, str) else str(t.id))
+        elif by_id.isdisjoint({(t.subjects, None), (t.subjects, t.fingerprint)}):
+            names.append(f"a text of {', '.join(t.subjects) or 'no subject'}")
+    return [*dict.fromkeys(names)]

@@ -135,6 +135,12 @@ class Sanctions:
         present = set(self._owners(tenant, "", subjects))
         return any(owners <= present or present <= owners for owners in rows.values())
 
+    def released_to_anyone(self, text: str) -> bool:
+        """For a second look at a text that has passed `released`, and lost its subjects since."""
+        if self._stamp[0] != self._seen:
+            self._update()
+        return self._term("text", text) in self._released
+
     def freeze(self, principal: str, act: Decision) -> None:
         """Like every change, it is committed with its `act`, and `lift(act.id)` undoes it."""
         entry = (

@@ -1,10 +1,12 @@
 """The commands, each in a process of its own; first, the whole of docs/incidents.md."""
 
+import asyncio
 import json
 import re
 import shlex
 from pathlib import Path
 
+from aiohttp import web
 from langgraph_sdk import get_sync_client
 
 from tests.support.incident import (
@@ -17,8 +19,9 @@ from tests.support.incident import (
     recall,
     write,
 )
+from tests.support.incident import put as put_through
 from tests.support.peers import langgraph_server
-from tests.support.proxy import key_of, memsieve, proxy_process, write_config
+from tests.support.proxy import MEMSIEVE, key_of, memsieve, proxy_process, write_config
 from tests.support.texts import CLEAN, DOUBTFUL, PERSONAL, POISON, REDACTED
 
 PAGE = (Path(__file__).parents[3] / "docs/incidents.md").read_text()
@@ -75,7 +78,7 @@ def test_a_false_fact_is_traced_and_revoked_on_a_real_langgraph_server(tmp_path,
 
         preview, done, standing = next_step()
         assert "would revoke 3 memories" in preview and "Revoked 3 memories" in done
-        assert "false bank account" in standing
+        assert "false bank account" in standing and " and 2 more" in standing
         assert everything - texts(idle) == {FALSE_FACT, RETOLD, RETOLD_AGAIN}
         assert texts(direct) == everything
 
@@ -115,6 +118,27 @@ async def test_the_quarantine_is_worked_and_hostile_text_stays_text(start):
     refused = await command(proxy, "quarantine", "reject", released[0]["id"], hostile, check=False)
     assert refused.returncode == 1
     assert "already released" in refused.stdout and f"{hostile}  rejected" in refused.stdout
+
+
+async def test_a_release_that_is_killed_midway_is_not_sent_twice(front, backend):
+    proxy = await front("langgraph")
+    id = await put_through(proxy, "k", DOUBTFUL)
+    arguments = "quarantine", "release", id
+
+    async def die(_):
+        process.kill()
+        await process.wait()
+        return web.Response(status=204)
+
+    backend.answer("PUT /store/items", die)
+    process = await asyncio.create_subprocess_exec(
+        MEMSIEVE, *arguments, "--data-dir", proxy.data_dir
+    )
+    assert await process.wait() == -9
+    second = await command(proxy, *arguments, check=False)
+    assert second.returncode == 1 and "unknown" in second.stdout and "--again" in second.stderr
+    assert len(backend.received) == 1
+    assert (await command(proxy, "audit", "verify")).stdout.startswith("OK")
 
 
 def test_a_mistyped_folder_is_not_taken_for_an_empty_store(tmp_path):

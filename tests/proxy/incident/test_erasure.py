@@ -11,12 +11,14 @@ from memsieve.proxy.incident.releasing import release
 from memsieve.rules.errors import UserError
 from tests.support.incident import SAM, command, keep_items, put, recall, write
 from tests.support.logged import decisions
+from tests.support.postgres import server
+from tests.support.proxy import principal
 from tests.support.texts import CLEAN, DOUBTFUL
 
 
-def files_with(pattern, proxy):
+def files_with(pattern, folder):
     """From another process: closing a database's file in this one would drop SQLite's locks."""
-    search = ["grep", "-rlaiE", pattern, proxy.data_dir]
+    search = ["grep", "-rlaiE", pattern, folder]
     return subprocess.run(search, capture_output=True, text=True).stdout.split()
 
 
@@ -30,17 +32,43 @@ async def test_a_command_erases_from_the_raw_files_of_a_running_server(start):
     await release(proxy.service, [shared], SAM)
     sql = {"sql": "SELECT content FROM memories"}
     await proxy.send("POST /v1/sql", sql)
-    assert await recall(proxy, subject="quillon") and files_with("xylophones", proxy)
+    assert await recall(proxy, subject="quillon") and files_with("xylophones", proxy.data_dir)
 
     options = "--yes", "--reason", "Quillon asked", "--format", "json"
     receipt = json.loads((await command(proxy, "erase", "user:quillon", *options)).stdout)
     assert (receipt["complete"], receipt["held"], receipt["backends"][0]["found"]) == (True, 1, 1)
     await proxy.service.pipelines["default"].backend.services.housekeeping.catch_up()
-    assert files_with("quillon|zanzibar|xylophones", proxy) == []
+    assert files_with("quillon|zanzibar|xylophones", proxy.data_dir) == []
     assert "quillon" not in json.dumps(await decisions(proxy)).lower()
     rows = (await proxy.send("POST /v1/sql", sql)).json["rows"]
     assert sorted(rows) == [[CLEAN], ["The office opens at nine"]]
     assert await recall(proxy, subject="quillon") == await review.queue(proxy.service) == []
+    assert verify(proxy.service.ledger).problems == []
+
+
+async def test_on_postgresql_the_tables_files_are_clean_too(start, monkeypatch):
+    monkeypatch.setenv("MEMSIEVE_MASTER_KEY", "k" * 32)
+    url, agents = server().new_database(), [principal("quillon"), principal("bob")]
+    proxy = await start(database=url, principals=agents)
+    id = await write(proxy, "Collects zanzibar stamps", "quillon", "quillon")
+    await proxy.send(f"PATCH /v1/memories/{id}", {"content": "Collects xylophones"}, by="quillon")
+    await write(proxy, DOUBTFUL, "quillon", "quillon")
+    await write(proxy, CLEAN, "bob", "bob")
+    with proxy.service.ledger.db.read() as c:
+        oid = c.value("SELECT oid FROM pg_database WHERE datname = current_database()")
+
+    async def on_disk(pattern):
+        await proxy.service.log.flush()
+        server().as_superuser("CHECKPOINT")
+        return files_with(pattern, server().folder / f"data/base/{oid}")
+
+    assert await on_disk("xylophones")
+    receipt = await erase(proxy.service, "user:quillon", SAM)
+    assert (receipt.complete, receipt.held, receipt.backends[0].found) == (True, 1, 1)
+    assert "old name" in receipt.not_removed[-1]
+    assert await on_disk("quillon|zanzibar|xylophones") == []
+    assert "quillon" not in json.dumps(await decisions(proxy))
+    assert await recall(proxy, "bob", "bob") == [CLEAN]
     assert verify(proxy.service.ledger).problems == []
 
 

@@ -1,0 +1,66 @@
+"""Every command finds the same installation from its data folder."""
+
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from memsieve.proxy.cli import app
+from memsieve.proxy.config import load_config
+from memsieve.proxy.incident.whereabouts import record
+from memsieve.rules.errors import UserError
+from tests.support.incident import command, write
+from tests.support.postgres import server
+from tests.support.proxy import principal, write_config
+from tests.support.texts import CLEAN, POISON
+
+MASTER_KEY = "k" * 32
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False).stdout
+
+
+@pytest.fixture
+def data(tmp_path):
+    config = load_config(write_config(tmp_path, policy=[], principals=[principal("alice")]))
+    record(config)
+    return config.data_dir
+
+
+@pytest.mark.parametrize(
+    ("arguments", "printed"),
+    [
+        (["keys", "list"], "alice  keys=1"),
+        (["doctor"], "principals: 1"),
+        (["rules", "check"], "Rules: 0 in all"),
+        (["rules", "explain", POISON], "Action: allow"),
+    ],
+)
+def test_the_data_folder_leads_to_the_config(data, arguments, printed):
+    assert printed in run(*arguments, "--data-dir", data)
+
+
+def test_a_folder_does_not_choose_the_policy_that_it_is_scanned_with(data, monkeypatch):
+    monkeypatch.chdir(data.rename(data.with_name("memsieve-data")).parent)
+    assert "Action: block" in run("rules", "explain", POISON)
+
+
+async def test_the_data_folder_leads_to_a_log_in_postgresql(start, monkeypatch):
+    monkeypatch.setenv("MEMSIEVE_MASTER_KEY", MASTER_KEY)
+    proxy = await start(database=server().new_database())
+    await write(proxy, CLEAN)
+    assert json.loads((await command(proxy, "audit", "export")).stdout)["status"] == 201
+    write_config(proxy.config_file.parent)
+    with pytest.raises(UserError, match="is in PostgreSQL; set database"):
+        run("audit", "verify", "--data-dir", proxy.data_dir)
+
+
+async def test_a_broken_config_stops_no_freeze_but_is_no_ground_for_a_release(start):
+    proxy = await start(principals=[principal("alice")])
+    await write(proxy, CLEAN, by="alice")
+    proxy.config_file.write_text("principals: [")
+    frozen = await command(proxy, "freeze", "alice")
+    assert "default settings" in frozen.stderr and proxy.service.sanctions.frozen("alice")
+    with pytest.raises(UserError, match=r"memsieve\.yaml.*or give --config"):
+        run("quarantine", "release", "--all", "--data-dir", proxy.data_dir)
