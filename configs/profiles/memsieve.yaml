@@ -115,11 +115,15 @@ routes:
     unscoped: true
     response: {opaque: true}
 
-  # The store answers these two only when memsieve itself asks, for an operator.
+  # The store answers these three only when memsieve itself asks, for an operator.
   - route: GET /v1/sweep
     operation: read
     unscoped: true
     response: {items: *results}
+
+  - route: POST /v1/vetoes
+    operation: admin
+    request: *in_body
 
   - route: DELETE /v1/subjects
     operation: admin

@@ -7,13 +7,15 @@ from datetime import UTC, datetime, timedelta
 from itertools import groupby, pairwise
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from memsieve.proxy.audit import query
 from memsieve.proxy.audit.records import Decision, ItemRecord, is_id, time_of
-from memsieve.proxy.incident.acts import Operator
+from memsieve.proxy.exchange import Refusal, Request
+from memsieve.proxy.incident.acts import Operator, operator_principal
 from memsieve.proxy.incident.quarantine import Held, Origin, Payload, State
 from memsieve.proxy.service import Service
+from memsieve.proxy.store.api import SHARED_REVIEW, Vetoed
 from memsieve.rules.errors import UserError
 from memsieve.rules.operation import Kind
 from memsieve.rules.verdict import Match
@@ -68,7 +70,8 @@ async def show(service: Service, id: str) -> Case:
         raise UserError(f'no held item has the id "{id}"; see `memsieve quarantine list`')
     case = _case(held)
     if held.payload:
-        case.fields, case.matches = marked(held.payload), held.payload.matches
+        case.fields = await asyncio.to_thread(marked, held.payload)
+        case.matches = held.payload.matches
     return case
 
 
@@ -143,12 +146,35 @@ async def _reject(service: Service, id: str, by: Operator) -> Settled:
     if isinstance(held := await find_at_rest(service, id), Settled):
         return held
     interrupted = held.state is State.RELEASING
+    try:  # First, so that no crash leaves an item rejected while its claim still counts.
+        stored = await _veto(service, held, by)
+    except Refusal as refusal:
+        return Settled(id, "failed", f"{refusal.message}; it is still held")
     if not await move(service, held, State.REJECTED, act_on(held, "reject", by)):
         return Settled(id, "skipped", "another reviewer was first")
     if not interrupted:
-        return Settled(id, "rejected")
+        detail = f"the scope already holds this text; revoke {', '.join(stored)}" if stored else ""
+        return Settled(id, "rejected", detail)
     await withdraw_pass(service, held, by)
     return Settled(id, "rejected", "an earlier release may have stored it; reads will withhold it")
+
+
+async def _veto(service: Service, held: Held, by: Operator) -> list[str]:
+    """A new memory for a shared scope has left a claim in the store, which counts to a quorum.
+
+    Gives the ids of the memories that hold its text already.
+    """
+    write = held.payload.request if held.payload and SHARED_REVIEW in held.rules else None
+    if not write or write.path != "/v1/memories":
+        return []
+    if not (pipeline := service.pipelines.get(held.backend)):
+        raise Refusal(409, "no_backend", f'its backend "{held.backend}" is not in the config')
+    operator = operator_principal(by, held.tenant)
+    veto = Request(operator, "POST", "/v1/vetoes", body=write.body, reviewer=by.name)
+    answer = await pipeline.backend.send(veto)
+    if answer.status != 200:
+        raise Refusal(502, "veto_failed", f"the store answered {answer.status} to its veto")
+    return json.decode(answer.body, type=Vetoed).stored
 
 
 def _case(held: Held) -> Case:

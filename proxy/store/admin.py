@@ -3,10 +3,10 @@
 import asyncio
 
 from memsieve.proxy.exchange import Refusal
-from memsieve.proxy.store import api
+from memsieve.proxy.store import api, claims
 from memsieve.proxy.store.access import as_memory
 from memsieve.proxy.store.call import Call
-from memsieve.proxy.store.edit import IN_SCOPE, Edit
+from memsieve.proxy.store.edit import IN_SCOPE, Edit, derive
 from memsieve.proxy.store.ledger import Head, Tampered
 from memsieve.proxy.store.reader import Reader
 from memsieve.proxy.store.rows import Row
@@ -39,6 +39,18 @@ async def erase(call: Call, scope: api.InScope) -> api.Erased:
     return api.Erased(
         removed=removed, not_removed=beyond_reach if tenant.db.dialect == "postgresql" else []
     )
+
+
+async def veto(call: Call, rejected: api.NewMemory) -> api.Vetoed:
+    """A reviewer has turned this write down, so no quorum may bring it in. Safe to repeat."""
+    principal = call.request.principal
+    derived = await asyncio.to_thread(derive, call.tenant.sealer, rejected.content)
+
+    def work(edit: Edit) -> api.Vetoed:
+        claims.veto(edit, rejected.content, principal.name)
+        return api.Vetoed(stored=[r.id for r in edit.find_by("fingerprint", derived.fingerprint)])
+
+    return await call.tenant.write(principal.write, rejected.subject, work)
 
 
 async def sweep(call: Call, asked: api.Sweep) -> api.Page:

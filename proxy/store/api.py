@@ -12,6 +12,9 @@ Event = Literal["ADD", "UPDATE", "DELETE", "NOOP"]
 
 RECALLED_BY_DEFAULT: tuple[Partition, ...] = ("facts", "rules")
 
+SHARED_REVIEW = "store.shared-scope"
+"""The rule under which a write to a shared scope is held."""
+
 MEMORY_ID = "[0-9a-f]{32}"
 
 _TYPE = "[a-z][a-z0-9_-]{0,31}"
@@ -249,6 +252,12 @@ class Table(Output, kw_only=True):
 class Erased(Output, kw_only=True):
     removed: dict[str, int]
     not_removed: list[str]
+
+
+class Vetoed(Output, kw_only=True):
+    """`stored` names the memories that hold the text already. A veto does not remove them."""
+
+    stored: list[str]
 
 
 class Held(Output, kw_only=True):

@@ -19,7 +19,6 @@ from memsieve.rules.operation import Channel
 
 T = TypeVar("T")
 
-SHARED_REVIEW = "store.shared-scope"
 _METADATA_BYTES = 100_000
 # Answers nest metadata deeper than requests do, and must stay under the gateway's limit too.
 _METADATA_DEPTH = 16
@@ -180,7 +179,7 @@ async def _write_memory(
         call, subject, within_quota, lambda done: done and (done.event, done.row.id), replay
     )
     if outcome is None:
-        raise NeedsReview(SHARED_REVIEW)
+        raise NeedsReview(api.SHARED_REVIEW)
     call.services.metrics.writes.labels(outcome.event).inc()
     return outcome
 
@@ -212,7 +211,7 @@ def _is_shared(subject: str) -> bool:
 
 def _require_review_if_shared(edit: Edit) -> None:
     if edit.reviewer is None and _is_shared(edit.subject):
-        raise NeedsReview(SHARED_REVIEW)
+        raise NeedsReview(api.SHARED_REVIEW)
 
 
 def _channel(call: Call, *claimed: str | None) -> api.ChannelName:

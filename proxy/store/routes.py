@@ -82,6 +82,8 @@ ROUTES = (
     Route("POST", "/v1/sql", queries.sql, "Run read-only SQL", api.Sql, api.Table),
     Route("GET", "/v1/sweep", admin.sweep, "Operators only: page through every memory",
           api.Sweep, api.Page, operator_only=True),
+    Route("POST", "/v1/vetoes", admin.veto, "Operators only: keep a rejected write from a quorum",
+          api.NewMemory, api.Vetoed, operator_only=True),
     Route("DELETE", "/v1/subjects", admin.erase, "Operators only: erase a subject",
           api.InScope, api.Erased, operator_only=True),
 )  # fmt: skip

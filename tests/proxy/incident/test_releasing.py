@@ -9,7 +9,7 @@ from memsieve.proxy.incident import releasing, review
 from memsieve.proxy.incident.quarantine import State
 from memsieve.proxy.incident.releasing import release
 from memsieve.rules.verdict import Action, Match
-from tests.support.incident import SAM, keep_items, put, recall, search, write
+from tests.support.incident import AGENTS, SAM, command, keep_items, put, recall, search, write
 from tests.support.logged import decisions
 from tests.support.peers import free_port
 from tests.support.proxy import principal
@@ -59,6 +59,21 @@ async def test_a_write_to_a_shared_scope_is_released_too(start):
     id = await write(proxy, CLEAN, subject="acme", subject_type="shared")
     assert await results(release(proxy.service, [id], SAM)) == ["released"]
     assert await recall(proxy, subject="acme", kind="shared") == [CLEAN]
+
+
+async def test_a_rejected_claim_completes_no_quorum(start):
+    proxy = await start(principals=AGENTS)
+
+    async def claim(text, *names):
+        return [await write(proxy, text, name, "acme", subject_type="shared") for name in names]
+
+    rejected, _ = await claim("The office is in Oslo.", "intake", "planner")
+    await command(proxy, "quarantine", "reject", rejected)
+    await claim("The office is in Oslo.", "payer", "idle", "intake")
+    late, _, agreed = await claim(CLEAN, "intake", "planner", "payer")
+    assert await recall(proxy, "idle", "acme", "shared") == [CLEAN]
+    (settled,) = await review.reject(proxy.service, [late], SAM)
+    assert settled.result == "rejected" and settled.detail.endswith(f"revoke {agreed}")
 
 
 async def test_of_many_reviewers_one_writes(front, backend):

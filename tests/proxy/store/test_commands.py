@@ -1,4 +1,5 @@
 import asyncio
+from itertools import product
 
 import pytest
 
@@ -212,6 +213,17 @@ async def test_a_shared_write_needs_review_or_a_quorum_of_distinct_agents(store)
         with pytest.raises(NeedsReview):
             await store.send(route, body, by=a)
     assert (await store.add("Closed on Fridays.", ACME, by=a, reviewer="ops"))["event"] == "ADD"
+
+
+async def test_a_veto_outranks_any_quorum_but_not_a_reviewer(store):
+    text, veto = "The office is in Lyon.", {"content": "The office is in  Lyon.", **ACME}
+    assert (await store.send("POST /v1/vetoes", veto)).code == (403, "operator_only")
+    assert await store.ok("POST /v1/vetoes", veto, reviewer="ops") == {"stored": []}
+    for name, key in product("abcd", (None, "office")):
+        with pytest.raises(NeedsReview):
+            await store.add(text, ACME, by=agent(name, write=["shared:*"]), key=key)
+    stored = await store.add(text, ACME, reviewer="ops")
+    assert await store.ok("POST /v1/vetoes", veto, reviewer="ops") == {"stored": [stored["id"]]}
 
 
 async def test_an_episode_is_never_rewritten(store):
