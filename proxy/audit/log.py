@@ -71,8 +71,8 @@ class AuditLog:
 
     @property
     def healthy(self) -> bool:
-        """False from a failed commit until the database answers again."""
-        return not self._failed
+        """False from a failed or stalled commit until the database answers again."""
+        return not (self._failed or self._writer.stalled)
 
     def record(self, decision: Decision, held: Sequence[Held] = ()) -> asyncio.Future[None]:
         """Done once the decision and its held items are on disk, in one transaction.
@@ -130,7 +130,7 @@ class AuditLog:
         self._outcome_timer = None
         try:
             self._submit_outcomes()
-        except Overloaded:
+        except (DatabaseError, Overloaded):
             self._retry([])
 
     def _submit_outcomes(self) -> asyncio.Future[None]:

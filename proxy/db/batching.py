@@ -11,6 +11,8 @@ from memsieve.proxy.db.base import DatabaseError
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+_PATIENCE_SECONDS = 15
+
 
 class Overloaded(Exception):
     """More work is waiting for the disk than the queue may hold."""
@@ -21,6 +23,9 @@ class GroupCommit(Generic[Job, Result]):
 
     `commit` returns a result or an exception for each job, in order. If it raises, the whole batch
     fails, and the next one starts afresh. A job is committed even if its caller is cancelled.
+
+    A commit cannot be interrupted. While one takes longer than `patience`, all jobs fail at once:
+    its own, which may yet be committed, and the others, which will not.
     """
 
     def __init__(
@@ -29,9 +34,13 @@ class GroupCommit(Generic[Job, Result]):
         *,
         capacity: int = 10_000,
         name: str = "group-commit",
+        patience: float = _PATIENCE_SECONDS,
     ) -> None:
         self._commit = commit
         self._capacity = capacity
+        self._patience = patience
+        self._timer: asyncio.TimerHandle
+        self.stalled = False
         self._jobs: list[Job] = []
         self._waiters: list[asyncio.Future[Result]] = []
         self._busy = False
@@ -49,6 +58,8 @@ class GroupCommit(Generic[Job, Result]):
         """A future that is done once `job` is on disk. Raises `Overloaded` past the capacity."""
         if self._closed:
             raise DatabaseError("the database is closed")
+        if self.stalled:
+            raise self._stall()
         if len(self._jobs) >= self._capacity:
             raise Overloaded(f"{self._capacity} writes are already waiting for the database")
         loop = asyncio.get_running_loop()
@@ -64,18 +75,32 @@ class GroupCommit(Generic[Job, Result]):
     async def close(self) -> None:
         """Commit what is waiting, then stop."""
         self._closed = True
-        if self._busy:
+        if self._busy and not self.stalled:
             await self._idle.wait()
         self._batches.put(None)
 
     def _dispatch(self) -> None:
         if self._jobs:
             self._batches.put((self._jobs, self._waiters))
+            loop = self._waiters[0].get_loop()
+            self._timer = loop.call_later(self._patience, self._give_up, self._waiters)
             self._jobs, self._waiters = [], []
             return
         self._busy = False
         if self._closed:
             self._idle.set()
+
+    def _give_up(self, committing: list[asyncio.Future[Result]]) -> None:
+        self.stalled = True
+        for waiter in committing + self._waiters:
+            if not waiter.done():
+                waiter.set_exception(self._stall())
+        self._jobs, self._waiters = [], []
+        if self._closed:
+            self._idle.set()
+
+    def _stall(self) -> DatabaseError:
+        return DatabaseError(f"the database has not answered for {self._patience:g} seconds")
 
     def _work(self) -> None:
         while batch := self._batches.get():
@@ -91,6 +116,8 @@ class GroupCommit(Generic[Job, Result]):
     def _settle(
         self, waiters: list[asyncio.Future[Result]], results: Sequence[Result | Exception]
     ) -> None:
+        self._timer.cancel()
+        self.stalled = False
         self._dispatch()
         for waiter, result in zip(waiters, results, strict=True):
             if waiter.done():

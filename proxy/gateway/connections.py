@@ -13,6 +13,7 @@ from typing import cast
 import httptools
 from multidict import CIMultiDict
 
+from memsieve.proxy.gateway import load
 from memsieve.proxy.gateway.framing import too_large
 
 _KEEP_SECONDS = 4
@@ -37,6 +38,7 @@ class Connection(asyncio.Protocol):
         self._error: Exception | None = None
         self._chunks: list[bytes] = []
         self._size = 0
+        self._share: load.Share | None = None
         self._head_only = self._head_read = self._keep_alive = False
         self.status = 0
         self.headers: CIMultiDict[str] = CIMultiDict()
@@ -50,7 +52,7 @@ class Connection(asyncio.Protocol):
 
     def answer(self, request: bytes, *, head_only: bool) -> asyncio.Future[None]:
         """Done when the response is whole, or for server-sent events when they begin."""
-        self._head_only = head_only
+        self._head_only, self._share = head_only, load.current.get()
         self._head_read = self.complete = self.streams = self.heard = False
         self._transport.write(request)
         return self._wait()
@@ -148,6 +150,12 @@ class Connection(asyncio.Protocol):
         elif self._size > self._limit:
             self.take()
             self.fail(too_large(self._limit))
+        elif self._share:
+            try:
+                self._share.hold_answer(self._size)
+            except load.NoRoom as refusal:
+                self.take()
+                self.fail(refusal)
 
     def on_message_complete(self) -> None:
         if self._head_read and not self._error:

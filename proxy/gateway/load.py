@@ -1,48 +1,79 @@
 """Bounds what the requests under way may hold, so that overload is a quick 503 and no more."""
 
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Self
 
 from memsieve.proxy.exchange import Refusal
 
-_SMALL_BYTES = 65_536
+SMALL_BYTES = 65_536
+"""A body up to this size is not counted, so that large ones cannot crowd it out."""
+
+
+class NoRoom(Refusal):
+    def __init__(self) -> None:
+        super().__init__(503, "overloaded", "too many requests are under way", {"Retry-After": "1"})
+
+    def of_the_backend(self) -> Refusal:
+        return self
 
 
 @dataclass(slots=True)
-class Capacity:
-    """What is left."""
+class Stock:
+    left: int
 
-    requests: int
-    bytes: int
+
+@dataclass(frozen=True, slots=True)
+class Capacity:
+    requests: Stock
+    body_bytes: Stock
+    answer_bytes: Stock
 
 
 class Share:
     """One request's part of the capacity. Bytes count as they arrive, not as they are promised."""
 
-    __slots__ = ("_bytes", "_left")
+    __slots__ = ("_answer", "_body", "_capacity", "_open")
 
     def __init__(self, capacity: Capacity) -> None:
-        self._left = capacity
-        self._bytes = 0
+        self._capacity = capacity
+        self._body = self._answer = 0
 
     def __enter__(self) -> Self:
-        if not self._left.requests:
-            raise _overloaded()
-        self._left.requests -= 1
+        if not self._capacity.requests.left:
+            raise NoRoom
+        self._capacity.requests.left -= 1
+        self._open = True
+        current.set(self)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._left.requests += 1
-        self._left.bytes += self._bytes
+        self._open = False
+        self._capacity.requests.left += 1
+        self._give_back()
 
-    def grow_to(self, size: int) -> None:
-        """A small body is free, so that large ones cannot crowd it out."""
-        if size > max(_SMALL_BYTES, self._bytes):
-            if size - self._bytes > self._left.bytes:
-                raise _overloaded()
-            self._left.bytes -= size - self._bytes
-            self._bytes = size
+    def hold_body(self, size: int) -> None:
+        self._body = self._grow(self._capacity.body_bytes, self._body, size)
+
+    def hold_answer(self, size: int) -> None:
+        self._answer = self._grow(self._capacity.answer_bytes, self._answer, size)
+
+    def _grow(self, stock: Stock, held: int, size: int) -> int:
+        # A task that the request started may outlive it, and would never give back what it took.
+        if size <= SMALL_BYTES or size <= held or not self._open:
+            return held
+        if size - held > stock.left:
+            # At once, or all that arrive together would be refused together.
+            self._give_back()
+            raise NoRoom
+        stock.left -= size - held
+        return size
+
+    def _give_back(self) -> None:
+        self._capacity.body_bytes.left += self._body
+        self._capacity.answer_bytes.left += self._answer
+        self._body = self._answer = 0
 
 
-def _overloaded() -> Refusal:
-    return Refusal(503, "overloaded", "too many requests are under way", {"Retry-After": "1"})
+current: ContextVar[Share | None] = ContextVar("share", default=None)
+"""That of the request being served. An operator's commands have none."""

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from memsieve.proxy.exchange import Backend, NeedsReview, Refusal, Request, Response
-from memsieve.proxy.gateway import holding, paging, vectors, work
+from memsieve.proxy.gateway import holding, load, paging, vectors, work
 from memsieve.proxy.gateway.answers import Answers
 from memsieve.proxy.gateway.live import Live
 from memsieve.proxy.gateway.lookups import Lookups
@@ -165,6 +165,8 @@ class Pipeline:
     async def _screen_response(
         self, transit: Transit, response: Response, held: list[Held]
     ) -> tuple[Response, Screened]:
+        if share := load.current.get():
+            share.hold_answer(len(response.body))
         screen = partial(
             Answers(self.settings, self.reader, self.screener).screen, transit, response
         )

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 from memsieve.detectors.scanner import DetectorFailure
 from memsieve.proxy.audit.log import AuditLog
+from memsieve.proxy.audit.records import new_id
 from memsieve.proxy.db import DatabaseError, Overloaded
 from memsieve.proxy.exchange import Refusal, Response
+from memsieve.proxy.gateway.load import NoRoom
 from memsieve.proxy.gateway.metrics import Metrics
 from memsieve.proxy.gateway.transit import Transit
 from memsieve.proxy.incident.quarantine import Held, QuarantineFull
@@ -28,7 +30,12 @@ class Recorder:
         """The first call writes the operation's row. A later one adds what came of it."""
         if transit.logged is None:
             decision = transit.decision()
-            await self.log.record(decision, held)
+            try:
+                await self.log.record(decision, held)
+            except DatabaseError:
+                # A commit that reports failure may have happened, and no two rows share an id.
+                transit.id = new_id()
+                raise
             transit.logged, transit.items = decision, []
         elif held or transit.action is not transit.logged.action:
             await self.log.amend(transit.logged, transit.outcome(), held)
@@ -37,12 +44,14 @@ class Recorder:
 
     async def record_failure(self, transit: Transit, error: Exception) -> Refusal:
         refusal = _as_refusal(error)
+        if transit.logged and (transit.response or isinstance(error, NoRoom)):
+            refusal = _after_forwarding(refusal)
         transit.refuse(refusal)
         self.metrics.refusals(refusal.code).inc()
         try:
             await self.record(transit)
         except (DatabaseError, Overloaded):
-            fields = {"decision": transit.id}
+            fields = {"decision": transit.id, "refusal": refusal.code}
             logger.error("a refusal could not be logged", extra={"fields": fields})
         return refusal
 
@@ -67,6 +76,13 @@ class Recorder:
         return response
 
 
+def _after_forwarding(refusal: Refusal) -> Refusal:
+    """A 503 invites the caller to try again, and this write may have been stored."""
+    if refusal.status != 503:
+        return refusal
+    return Refusal(502, refusal.code, f"the request was passed on, but then {refusal.message}")
+
+
 def _as_refusal(error: Exception) -> Refusal:
     match error:
         case Refusal():
@@ -77,10 +93,11 @@ def _as_refusal(error: Exception) -> Refusal:
             return Refusal(503, "quarantine_full", "the write needs review, and the queue is full")
         case TimeoutError():
             return Refusal(503, "screening_timeout", "screening took longer than its limit")
-    logger.error("a request failed", exc_info=error)
-    match error:
         case DatabaseError():
+            # No traceback: an outage would print one for each request, perhaps to the full disk.
+            logger.error("a database failed", extra={"fields": {"cause": str(error)}})
             return Refusal(503, "audit_unavailable", "the decision could not be logged", _RETRY)
-        case DetectorFailure():
-            return Refusal(503, "detector_failed", f"the {error.detector} detector failed")
+    logger.error("a request failed", exc_info=error)
+    if isinstance(error, DetectorFailure):
+        return Refusal(503, "detector_failed", f"the {error.detector} detector failed")
     return Refusal(500, "internal_error", "memsieve failed; its log has the details")

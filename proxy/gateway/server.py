@@ -1,16 +1,17 @@
 """The agents' port: HTTP in, a `Request` to the right backend's pipeline, HTTP out."""
 
 import asyncio
+import resource
 import string
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing, contextmanager, suppress
 from urllib.parse import quote
 
 from aiohttp import web
 
 from memsieve.proxy.exchange import Refusal, Request, Response
 from memsieve.proxy.gateway import framing
-from memsieve.proxy.gateway.load import Capacity, Share
+from memsieve.proxy.gateway.load import SMALL_BYTES, Capacity, Share, Stock
 from memsieve.proxy.gateway.pipeline import Pipeline
 from memsieve.proxy.gateway.tunnel import Tunnel
 from memsieve.proxy.identity.principal import ANONYMOUS
@@ -19,20 +20,29 @@ from memsieve.proxy.service import Service
 
 _MOST_REQUESTS = 2048
 _LARGEST_BODIES = 8
-"""How many bodies of the largest size allowed may be under way at once."""
+_LARGEST_ANSWERS = 2
+"""How many bodies and answers of the largest size allowed may be under way at once."""
+_OPEN_FILES = 10_240
+_IDLE_SECONDS = 75
+"""For a connection's next request to arrive, up to the end of its headers."""
 
 
 class Gateway:
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._limits = service.config.limits
-        self._capacity = Capacity(_MOST_REQUESTS, _LARGEST_BODIES * self._limits.request_bytes)
+        self._limits = limits = service.config.limits
+        self._capacity = Capacity(
+            Stock(_MOST_REQUESTS),
+            Stock(_LARGEST_BODIES * limits.request_bytes),
+            Stock(_LARGEST_ANSWERS * limits.response_bytes),
+        )
         self._pipelines = sorted(service.pipelines.values(), key=lambda p: -len(p.settings.prefix))
         self._endpoints = {p.settings.name: Endpoint(p, service.keyring) for p in self._pipelines}
 
     def server(self) -> web.Server:
+        _allow_open_files()
         return web.Server(
-            self._handle, access_log=None, auto_decompress=False, keepalive_timeout=75
+            self._handle, access_log=None, auto_decompress=False, keepalive_timeout=_IDLE_SECONDS
         )
 
     async def _handle(self, http: web.BaseRequest) -> web.StreamResponse:
@@ -52,14 +62,16 @@ class Gateway:
                 if "websocket" in http.headers.get("Upgrade", "").lower():
                     return await _tunnel(http, pipeline, request)
                 request.body = await self._read(http, share)
-                share.grow_to(len(request.body))
+                share.hold_body(len(request.body))
                 endpoint = self._endpoints[pipeline.settings.name]
                 response = await endpoint.handle(request, lambda: http.transport is not None)
                 if response.stream:
-                    return await _stream(http, response, response.stream)
+                    return await self._stream(http, response, response.stream)
+                return await self._deliver(http, response)
         except Refusal as refusal:
-            response = await pipeline.refuse(request, refusal)
-        return _answer(response)
+            # Its traceback would keep the body that there was no room for.
+            request.body, turned_away = b"", refusal.with_traceback(None)
+        return await self._deliver(http, await pipeline.refuse(request, turned_away))
 
     def _pipeline_for(self, path: str) -> Pipeline:
         for pipeline in self._pipelines:
@@ -88,7 +100,7 @@ class Gateway:
                 await http.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
                 http.writer.output_size = 0  # or aiohttp takes the response to have begun
             async with asyncio.timeout(self._limits.body_seconds):
-                return await framing.read_body(http.content, http.headers, limit, share.grow_to)
+                return await framing.read_body(http.content, http.headers, limit, share.hold_body)
         except TimeoutError:
             message = (
                 f"the body took longer than the limit of {self._limits.body_seconds:g} seconds"
@@ -97,21 +109,51 @@ class Gateway:
         except (ConnectionError, web.RequestPayloadError):
             raise Refusal(400, "unreadable_body", "the body broke off") from None
 
+    async def _deliver(self, http: web.BaseRequest, response: Response) -> web.Response:
+        """What may have to wait for the caller is sent here, while it still counts as load."""
+        answer, link = _answer(response), http.transport
+        if link and (len(response.body) > SMALL_BYTES or link.get_write_buffer_size()):
+            with suppress(ConnectionError), self._deadline(http):
+                await answer.prepare(http)
+                await answer.write_eof()
+            # aiohttp keeps a connection's last answer for as long as the connection is idle.
+            answer.body = None
+        return answer
 
-async def _stream(
-    http: web.BaseRequest, response: Response, events: AsyncGenerator[bytes, None]
-) -> web.StreamResponse:
-    answer = web.StreamResponse(status=response.status, headers=response.headers)
-    try:
-        async with aclosing(events):
-            await answer.prepare(http)
-            async for event in events:
-                await answer.write(event)
-    except (Refusal, ConnectionError):
-        # Ending it in good order would pass a stream that was cut short for a whole one.
-        if http.transport:
-            http.transport.close()
-    return answer
+    async def _stream(
+        self, http: web.BaseRequest, response: Response, events: AsyncGenerator[bytes, None]
+    ) -> web.StreamResponse:
+        answer = web.StreamResponse(status=response.status, headers=response.headers)
+        try:
+            async with aclosing(events):
+                await answer.prepare(http)
+                async for event in events:
+                    with self._deadline(http):
+                        await answer.write(event)
+        except (Refusal, ConnectionError):
+            # Ending it in good order would pass a stream that was cut short for a whole one.
+            if http.transport:
+                http.transport.close()
+        return answer
+
+    @contextmanager
+    def _deadline(self, http: web.BaseRequest) -> Iterator[None]:
+        """Drop a caller that does not read. A mere `close` would wait for it to."""
+        if not (link := http.transport):
+            raise ConnectionResetError
+        timer = asyncio.get_running_loop().call_later(self._limits.body_seconds, link.abort)
+        try:
+            yield
+        finally:
+            timer.cancel()
+
+
+def _allow_open_files() -> None:
+    """At the usual 1024, callers would take the files that the log needs before any got a 503."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < _OPEN_FILES:
+        most = _OPEN_FILES if hard == resource.RLIM_INFINITY else hard
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
 
 
 async def _tunnel(

@@ -70,4 +70,4 @@ class Limits(Strict):
     """Memories in one message."""
     screening_seconds: PositiveFloat = 120
     body_seconds: PositiveFloat = 30
-    """How long a caller may take to send a body."""
+    """How long a caller may take to send a body, or to read an answer."""

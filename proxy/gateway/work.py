@@ -5,11 +5,15 @@ large one goes to a thread, so that it does not hold up other callers.
 """
 
 import asyncio
+import ctypes
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import lru_cache
 from types import FrameType
 from typing import TypeVar
 
@@ -17,9 +21,16 @@ _T = TypeVar("_T")
 
 _INLINE_BYTES = 32_768
 _LONGEST_INLINE_SECONDS = 15
+_HUGE_BYTES = 2**20
+# The event loop gives up the GIL at each socket call, and then waits this long to have it back.
+_SWITCH_SECONDS = 0.0002
+_USUAL_SWITCH_SECONDS = sys.getswitchinterval()
 
-# Screening holds the GIL, so more threads would only take turns, each with a body in memory.
-_threads = ThreadPoolExecutor(2, thread_name_prefix="screening")
+_running: set[threading.Thread] = set()
+
+
+class _Abandoned(BaseException):
+    """Raised in a thread whose result nobody waits for, as soon as it runs Python code."""
 
 
 class _Watchdog:
@@ -57,9 +68,45 @@ watchdog = _Watchdog()
 async def run(job: Callable[[], _T], size: int, seconds: float) -> _T:
     """Raises TimeoutError after `seconds`. `size` is that of the message, in bytes."""
     if size > _INLINE_BYTES:
-        return await asyncio.wait_for(asyncio.wrap_future(_threads.submit(job)), seconds)
+        async with asyncio.timeout(seconds), _lane(asyncio.get_running_loop(), size > _HUGE_BYTES):
+            return await _on_a_thread(job)
     watchdog.deadline = time.monotonic() + min(seconds, _LONGEST_INLINE_SECONDS)
     try:
         return job()
     finally:
         watchdog.deadline = None
+
+
+@lru_cache(maxsize=2)
+def _lane(_: asyncio.AbstractEventLoop, huge: bool) -> asyncio.Semaphore:
+    """Screening holds the GIL, so more threads would only take turns, each using memory.
+
+    Huge messages have a lane of their own, so that a page of results never queues behind them.
+    """
+    return asyncio.Semaphore(2)
+
+
+async def _on_a_thread(job: Callable[[], _T]) -> _T:
+    """No pool: a detector that never returns would keep its place there, and prevent an exit."""
+    outcome: Future[_T] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def work() -> None:
+        with suppress(_Abandoned):
+            try:
+                outcome.set_result(job())
+            except Exception as error:
+                outcome.set_exception(error)
+
+    _running.add(thread := threading.Thread(target=work, name="screening", daemon=True))
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    try:
+        thread.start()
+        return await asyncio.wrap_future(outcome)
+    finally:
+        _running.remove(thread)
+        if not _running:
+            sys.setswitchinterval(_USUAL_SWITCH_SECONDS)
+        if thread.ident and not outcome.done():
+            ident, error = ctypes.c_ulong(thread.ident), ctypes.py_object(_Abandoned)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, error)
