@@ -25,7 +25,14 @@ class Keyring:
             path = data_dir / FILE_NAME
             source = str(path)
             try:
+                # Looked at first, since a process that starts beside us makes its key before these.
+                in_use = any(data_dir.glob("*.db"))
                 if not path.exists():
+                    if in_use:
+                        raise UserError(
+                            f"{path} is missing, and this data was written with a master key;"
+                            f" restore the file, or set {VARIABLE} as the server has it"
+                        )
                     write_durably(path, f"{secrets.token_hex(32)}\n".encode(), replace=False)
                 master = path.read_bytes()
             except OSError as error:

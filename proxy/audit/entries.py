@@ -6,13 +6,15 @@ from msgspec import Struct
 
 from memsieve.proxy.audit.chain import select
 from memsieve.proxy.audit.records import ItemRecord
-from memsieve.proxy.audit.rows import Part, decode_detail, unseal
+from memsieve.proxy.audit.rows import DAMAGED, Part, decode_detail, unseal
 from memsieve.proxy.audit.schema import OUTCOMES
 from memsieve.proxy.audit.vault import Opener
 from memsieve.proxy.db import Connection, Row, marks
+from memsieve.rules.errors import UserError
 from memsieve.rules.verdict import Action, strictest
 
 _ERASED = Part()
+_ACTIONS = frozenset(action.value for action in Action)
 
 
 class Answer(Struct, gc=False):
@@ -79,10 +81,14 @@ def read_entries(c: Connection, opener: Opener, rows: Sequence[Row]) -> list[Ent
     entries = []
     for row, parts in zip(rows, unseal(c, opener, rows), strict=True):
         position, _, _, id, time, principal, operation, action, rules, detail, latency, _ = row
+        if action not in _ACTIONS or type(latency) is not int:
+            raise UserError(DAMAGED)
         detail = decode_detail(detail)
         own = parts[0] or _ERASED
         fired, would_be = rules.split(",") if rules else [], detail.would_be or action
         if (answer := answers.get(id)) and (answer.rules or answer.refusal):
+            if answer.action not in _ACTIONS:
+                raise UserError(DAMAGED)
             fired = [*dict.fromkeys(fired + answer.rules)]
             action, would_be = (_stricter(one, answer.action) for one in (action, would_be))
         entries.append(

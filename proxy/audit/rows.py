@@ -20,6 +20,8 @@ from memsieve.rules.errors import UserError
 from memsieve.rules.operation import Channel
 from memsieve.rules.verdict import Action
 
+DAMAGED = "a row of the log is damaged; `memsieve audit verify` names it"
+
 _MOST_KEYS_CACHED = 10_000
 _LONGEST_CACHED_SUBJECTS = 1_000
 
@@ -168,7 +170,7 @@ def decode_detail(text: str) -> Detail:
     try:
         return _decode_detail(text)
     except msgspec.DecodeError:
-        raise UserError("a row of the log is damaged; `memsieve audit verify` names it") from None
+        raise UserError(DAMAGED) from None
 
 
 def boxes(sealed: bytes) -> list[tuple[int, bytes]]:

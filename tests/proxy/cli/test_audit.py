@@ -166,9 +166,17 @@ def test_an_export_never_overwrites_the_installation(ledger):
         run(ledger, "export", "-o", ledger.data_dir / "master.key")
 
 
-def test_a_damaged_row_points_to_verify(ledger):
-    sql(ledger, "UPDATE memory_decisions SET detail = '{'")
-    for arguments in (["list"], ["list", "--principal", "bot"]):
+def test_a_missing_master_key_is_not_replaced(ledger):
+    (key := ledger.data_dir / "master.key").unlink()
+    with pytest.raises(UserError, match="restore the file, or set MEMSIEVE_MASTER_KEY"):
+        run(ledger, "verify")
+    assert not key.exists()
+
+
+@pytest.mark.parametrize("change", ["detail = '{'", "action = 'x'", "latency_us = 'x'"])
+def test_a_damaged_row_points_to_verify(ledger, change):
+    sql(ledger, f"UPDATE memory_decisions SET {change}")
+    for arguments in (["list"], ["list", "--principal", "bot"], ["export", "--format", "ocsf"]):
         with pytest.raises(UserError, match="audit verify"):
             run(ledger, *arguments)
 
