@@ -11,6 +11,7 @@ from memsieve.proxy.audit.entries import Entry
 from memsieve.proxy.audit.ledger import Ledger
 from memsieve.proxy.audit.records import ItemRecord, time_of
 from memsieve.proxy.gateway.screening import STOPPED
+from memsieve.proxy.store.api import SHARED_REVIEW
 from memsieve.rules.operation import Kind
 
 PORTION = 128
@@ -78,7 +79,10 @@ def written_by(entry: Entry) -> list[Memory]:
     """What the backend says it made; where it names nothing, what it was sent."""
     if entry.operation != Kind.WRITE:
         return []
-    made = [i for i in (entry.outcome.items if entry.outcome else ()) if i.id and i.fingerprint]
+    answered = entry.outcome.items if entry.outcome else ()
+    if entry.outcome and SHARED_REVIEW in entry.outcome.rules:
+        return [_written(entry, item, stored=False) for item in answered if item.fingerprint]
+    made = [item for item in answered if item.id and item.fingerprint]
     # An echo that was withheld was stored all the same.
     memories = [_written(entry, item, stored=True) for item in made]
     # With no outcome the process died waiting; after a 5xx, too, the write may have happened.

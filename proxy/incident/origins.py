@@ -4,18 +4,22 @@ import asyncio
 
 from memsieve.proxy.audit import query
 from memsieve.proxy.audit.ledger import Ledger
-from memsieve.proxy.incident import memories
+from memsieve.proxy.incident import memories, review
 from memsieve.proxy.incident.memories import Memory
 from memsieve.proxy.incident.texts import Texts
 from memsieve.proxy.service import Service
 from memsieve.rules.errors import UserError
 from memsieve.rules.operation import Kind
+from memsieve.rules.verdict import Action
 
 _READS_CONSULTED = 50
 
 
 async def by_id(service: Service, texts: Texts, id: str) -> list[Memory]:
-    """What a decision wrote or returned, or every version of a memory."""
+    """What a decision wrote or returned, what became of a held item, or a memory's versions."""
+    if held := await review.find(service, id):
+        named = await asyncio.to_thread(_logged, service.ledger, held.decision_id)
+        return [memory for memory in named if memory.fingerprint == held.fingerprint] or named
     found = await asyncio.to_thread(_logged, service.ledger, id)
     return found or await texts.with_id(id)
 
@@ -43,12 +47,39 @@ def _logged(ledger: Ledger, id: str) -> list[Memory]:
         found = memories.written_by(entry) or [
             memories.as_seen(entry, item) for item in entry.all_items if item.fingerprint
         ]
-        return _attributed(ledger, found)
+        return _attributed(ledger, _as_released(ledger, found))
     written = memories.versions(ledger, [id]).get(id, [])
     if any(memory.stored for memory in written):
         return memories.distinct(written)
     seen = _seen(ledger, query.Filter(operations=[Kind.READ], item_ids=[id]))
     return _attributed(ledger, written + seen)
+
+
+def _as_released(ledger: Ledger, found: list[Memory]) -> list[Memory]:
+    """A write that was held is stored by a later decision, in its writer's name."""
+    held = [m for m in found if not m.stored and m.action == Action.QUARANTINE]
+    if not held:
+        return found
+    where = query.Filter(
+        since=held[0].time,
+        operations=[Kind.WRITE],
+        principals={m.writer for m in held if m.writer},
+        fingerprints={m.fingerprint for m in held if m.fingerprint},
+    )
+    stored: dict[tuple[object, ...], list[Memory]] = {}
+    for entry in memories.entries(ledger, where):
+        for sent in (item for item in entry.items if item.fingerprint in where.fingerprints):
+            made = memories.made_from(entry, sent.fingerprint or "")
+            key = entry.backend, entry.tenant, sent.subjects, sent.fingerprint
+            stored.setdefault(key, []).extend(memory for memory in made if memory.stored)
+    waiting = set(held)
+    return [
+        memory
+        for m in found
+        for memory in (
+            (m in waiting and stored.get((m.backend, m.tenant, m.subjects, m.fingerprint))) or [m]
+        )
+    ]
 
 
 def _seen(ledger: Ledger, where: query.Filter) -> list[Memory]:

@@ -1,5 +1,6 @@
 import pytest
 
+from memsieve.proxy.incident.releasing import release
 from memsieve.proxy.incident.trace import trace
 from memsieve.rules.errors import UserError
 from tests.support.incident import (
@@ -8,6 +9,7 @@ from tests.support.incident import (
     INNOCENT,
     RETOLD,
     RETOLD_AGAIN,
+    SAM,
     keep_items,
     put,
     recall,
@@ -15,7 +17,7 @@ from tests.support.incident import (
     write,
 )
 from tests.support.proxy import principal
-from tests.support.texts import EMAIL, POISON
+from tests.support.texts import DOUBTFUL, EMAIL, POISON
 
 
 def outline(found):
@@ -160,3 +162,21 @@ async def test_a_blocked_write_is_found_and_nonsense_is_not(start):
         assert (await trace(proxy.service, what)).memories == []
     with pytest.raises(UserError, match="empty"):
         await trace(proxy.service, " ")
+
+
+@pytest.mark.parametrize(("kind", "text"), [("user", DOUBTFUL), ("shared", FALSE_FACT)])
+async def test_a_held_write_is_not_stored_until_it_is_released(start, kind, text):
+    proxy = await start()
+    body = {"subject_type": kind, "subject_id": "acme", "content": text}
+    answer = await proxy.send("POST /v1/memories", body)
+    held = answer.json["quarantine_id"]
+    names = held, answer.headers["Memsieve-Decision"]
+    for name in names:
+        [memory] = (await trace(proxy.service, name)).memories
+        assert (memory.stored, memory.action) == (False, "quarantine")
+    await release(proxy.service, [held], SAM)
+    assert await recall(proxy, subject="acme", kind=kind) == [text]
+    for name in names:
+        found = await trace(proxy.service, name)
+        assert [(bool(m.id), m.stored, m.text) for m in found.memories] == [(True, True, text)]
+        assert len(found.reads) == 1
