@@ -1,5 +1,8 @@
-from benchmarks import proxy, screen
+import os
 
-for benchmark in (screen, proxy):
+from benchmarks import proxy, screen, shapes, startup
+
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+for benchmark in (screen, proxy, startup, shapes):
     benchmark.main()
     print()

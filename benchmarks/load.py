@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from yarl import URL
 
 _LENGTH = re.compile(rb"content-length: (\d+)", re.IGNORECASE)
+_LAST_CHUNK = b"\r\n0\r\n\r\n"
 
 
 def message(first_line: str, body: bytes) -> bytes:
@@ -32,7 +33,9 @@ class _Messages(asyncio.Protocol):
         while (end := self._buffer.find(b"\r\n\r\n")) >= 0:
             head = bytes(self._buffer[:end])
             size = end + 4 + (int(length[1]) if (length := _LENGTH.search(head)) else 0)
-            if len(self._buffer) < size:
+            if b"chunked" in head:
+                size = self._buffer.find(_LAST_CHUNK) + len(_LAST_CHUNK)
+            if not end < size <= len(self._buffer):
                 return
             del self._buffer[:size]
             self._on_message(self._transport, head)

@@ -60,7 +60,7 @@ class Glue:
 
 async def serve(upstream: str, glue: Glue | None) -> None:
     async def handle(request):
-        body = await request.read()
+        body = await request.content.read()
         if glue and request.path == "/memories":
             glue.screen(request.path, [m["content"] for m in json.loads(body)["messages"]])
         headers = {"Content-Type": request.headers["Content-Type"]}

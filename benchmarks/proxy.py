@@ -20,6 +20,7 @@ from benchmarks import load, texts
 
 ROUNDS = 3
 SECONDS = 3
+MEMSIEVE = str(Path(sys.executable).with_name("memsieve"))
 
 
 def request(path: str, body: dict) -> bytes:
@@ -70,12 +71,11 @@ async def server(*command):
         await process.wait()
 
 
-def memsieve(folder: str, upstream: str, *options: str):
+def memsieve(folder: str, upstream: str | None = None, *options: str):
     return server(
-        str(Path(sys.executable).with_name("memsieve")),
-        *("serve", "--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"),
-        *("--data-dir", tempfile.mkdtemp(dir=folder), "--upstream", upstream, "--api", "mem0-oss"),
-        *options,
+        *(MEMSIEVE, "serve", "--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"),
+        *("--data-dir", tempfile.mkdtemp(dir=folder), *options),
+        *(("--upstream", upstream, "--api", "mem0-oss") if upstream else ()),
     )
 
 
@@ -111,6 +111,7 @@ async def compare(folder: str) -> None:
             "Bare": (await stack.enter_async_context(server(*peer, "bare", upstream)))[1],
             "Glue": (await stack.enter_async_context(server(*peer, "glue", upstream)))[1],
         }
+        await asyncio.sleep(5)  # memsieve loads Presidio once it is ready
         print("| Proxy, one process | memsieve | Bare | Glue |\n|---|---|---|---|")
         for name, requests in {"Writes": writes(), "Searches of 20": searches()}.items():
             ours, *theirs = (result.rate for result in (await race(urls, requests, 32)).values())
@@ -121,7 +122,14 @@ async def compare(folder: str) -> None:
             f"{r.quantile(0.5) * 1e3:.3f} / {r.quantile(0.99) * 1e3:.3f}" for r in alone
         )
         print(f"| A write's round trip in ms, median / p99, one connection | {times} |")
-        print(f"\nThe disk's own fsync takes {fsync_seconds(folder) * 1e3:.3f} ms.")
+        _, two = await stack.enter_async_context(memsieve(folder, upstream, "--workers", "2"))
+        one, two = (await race({"1": urls["memsieve"], "2": two}, writes(), 32)).values()
+        print(
+            f"\nTwo workers write {two.rate:,.0f} a second against one's {one.rate:,.0f}"
+            f" ({two.rate / one.rate:.2f}x), while the load generator and backend use"
+            f" {two.own_cores:.2f} of the {os.cpu_count()} cores."
+        )
+        print(f"The disk's own fsync takes {fsync_seconds(folder) * 1e3:.3f} ms.")
 
 
 def main() -> None:

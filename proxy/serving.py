@@ -1,6 +1,7 @@
 """A running server: its ports open, the policy watched, and a shutdown that loses nothing."""
 
 import asyncio
+import ctypes
 import gc
 import signal
 import socket
@@ -85,3 +86,6 @@ def _settle(service: Service) -> None:
     """Load what is loaded late, then spare the collector all that will last anyway."""
     service.live.policy.warm()
     gc.freeze()
+    # Compiling the detectors leaves tens of megabytes that glibc would not give back unasked.
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

@@ -179,7 +179,7 @@ class Screener:
         """Field by field, so that a released text cannot carry an unreviewed one in with it."""
         item = judged.entry.item
         is_released = partial(self.sanctions.released, principal.tenant, item.subjects)
-        # The cells of an SQL answer have no subjects; the rows behind them were checked with theirs.
+        # An SQL answer has no subjects; the rows behind it were checked with theirs.
         check = self.sanctions.released_to_anyone if kind is Kind.SQL else is_released
         fields = {match.field for match in judged.verdict.matches}
         released = {i for i in fields if i is not None and check(item.fields[i].text)}
