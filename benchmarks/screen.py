@@ -67,7 +67,7 @@ def main() -> None:
     with_rules = {"none": contenders["memsieve"], "many": with_user_rules(1000).screen}
     none, many = race(with_rules, texts.chat()[:2000]).values()
     print(
-        f"\n1,000 user rules take {many * 1e6:.1f} µs against {none * 1e6:.1f} ({many / none - 1:+.0%})."
+        f"\n1,000 user rules: {many * 1e6:.1f} µs against {none * 1e6:.1f} ({many / none - 1:+.0%})"
     )
 
 

@@ -14,7 +14,9 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 @pytest.mark.parametrize("name", ["README.md", "README.zh-TW.md"])
 async def test_each_curl_line_gets_the_answer_written_under_it(start, name):
     proxy = await start()
-    examples = re.findall(r"(?ms)^(curl .*?)\n# (\d+).*?(Memsieve-Action: \w+)", (ROOT / name).read_text())
+    examples = re.findall(
+        r"(?ms)^(curl .*?)\n# (\d+).*?(Memsieve-Action: \w+)", (ROOT / name).read_text()
+    )
     assert len(examples) == 2
     for command, status, header in examples:
         command = command.replace("http://127.0.0.1:8750", proxy.url)

@@ -103,7 +103,7 @@ class EventScreen:
         for name in names:
             sent = self._sent[name]
             text = new[name].removesuffix(tails[name])
-            text = text[len(commonprefix([sent, text])) :]
+            text = text[len(commonprefix([sent, text])) :]  # noqa: RUF071 - text, not paths
             if text != old[name]:
                 _rewrite(ready, name, text)
             self._sent[name] = (sent + text)[-_CONTEXT:]

@@ -1,4 +1,4 @@
-"""A client that embeds its own text sends a vector of the unredacted words, which gives them away."""
+"""A client that does its own embedding sends a vector that gives the unredacted words away."""
 
 import base64
 import struct

@@ -52,7 +52,7 @@ def _stopping(verdict: ItemVerdict) -> list[Match]:
 
 
 def _cut(policy: Policy, item: Item, field: Field) -> str:
-    """The text less its offending lines. What is left is screened again: the worst hides the rest."""
+    """The text less its offending lines. The rest is screened again: the worst may hide more."""
 
     def findings(texts: list[str]) -> list[list[Match]]:
         probes = [replace(item, fields=[field._replace(text=text)]) for text in texts]

@@ -22,7 +22,10 @@ routes:
   - route: POST /add
     operation: write
     request:
-      items: {columns: {id: body.ids, text: body.texts, vector: body.vectors}, text: text, vector: vector}
+      items:
+        columns: {id: body.ids, text: body.texts, vector: body.vectors}
+        text: text
+        vector: vector
   - route: POST /query
     operation: read
     response:
