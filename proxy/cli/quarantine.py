@@ -83,7 +83,7 @@ def list_items(
                     c.id,
                     clock(c.time),
                     c.state,
-                    c.origin,
+                    c.operation or c.origin,
                     c.principal,
                     *map(" ".join, (c.subjects, c.rules)),
                 )
@@ -112,10 +112,15 @@ def show(
     if format is Format.JSON:
         print_json(case)
         return
-    say(f"{case.id}  {case.state}, held on {case.origin} at {clock(case.time)} UTC")
+    say(
+        f"{case.id}  {case.state}, held on {case.operation or case.origin} at {clock(case.time)} UTC"
+    )
     say(f"Principal: {case.principal}   Subjects: {' '.join(case.subjects) or '-'}")
     say(f"Backend: {case.backend}   Memory: {case.item_id or '-'}   Decision: {case.decision_id}")
+    say(f"Route: {case.route or '-'}   Partition: {case.partition or '-'}")
     say(f"Rules: {', '.join(case.rules)}")
+    if case.operation == "delete" and case.origin == "write":
+        say("A release performs this deletion.")
     say()
     for field in case.fields:
         _print_field(field)

@@ -19,7 +19,9 @@ async def by_id(service: Service, texts: Texts, id: str) -> list[Memory]:
     """What a decision wrote or returned, what became of a held item, or a memory's versions."""
     if held := await review.find(service, id):
         named = await asyncio.to_thread(_logged, service.ledger, held.decision_id)
-        return [memory for memory in named if memory.fingerprint == held.fingerprint] or named
+        if named or not held.item_id:
+            return [memory for memory in named if memory.fingerprint == held.fingerprint] or named
+        id = held.item_id  # a deletion carries no text
     found = await asyncio.to_thread(_logged, service.ledger, id)
     return found or await texts.with_id(id)
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import groupby, pairwise
 from typing import Any, Literal
@@ -10,7 +10,10 @@ from typing import Any, Literal
 from msgspec import Struct, json
 
 from memsieve.proxy.audit import query
+from memsieve.proxy.audit.ledger import Ledger
 from memsieve.proxy.audit.records import Decision, ItemRecord, is_id, time_of
+from memsieve.proxy.audit.vault import Opener
+from memsieve.proxy.db import portions
 from memsieve.proxy.exchange import Refusal, Request
 from memsieve.proxy.incident.acts import Operator, operator_principal
 from memsieve.proxy.incident.quarantine import Held, Origin, Payload, State
@@ -50,6 +53,10 @@ class Case(Struct, kw_only=True):
     subjects: tuple[str, ...]
     item_id: str | None
     rules: Sequence[str]
+    operation: str | None = None
+    """What a release would perform, which may be a delete. None if retention took the decision."""
+    route: str | None = None
+    partition: str | None = None
     fields: Sequence[Marked] = ()
     matches: Sequence[Match] = ()
 
@@ -62,13 +69,14 @@ class Settled(Struct):
 
 async def queue(service: Service, **filters: Any) -> list[Case]:
     """Newest first, without their text. The filters are those of `Quarantine.page`."""
-    return [*map(_case, await asyncio.to_thread(service.log.quarantine.page, **filters))]
+    items = await asyncio.to_thread(service.log.quarantine.page, **filters)
+    return await asyncio.to_thread(_cases, service.ledger, items)
 
 
 async def show(service: Service, id: str) -> Case:
     if not (held := await find(service, id)):
         raise UserError(f'no held item has the id "{id}"; see `memsieve quarantine list`')
-    case = _case(held)
+    [case] = await asyncio.to_thread(_cases, service.ledger, [held])
     if held.payload:
         case.fields = await asyncio.to_thread(marked, held.payload)
         case.matches = held.payload.matches
@@ -177,6 +185,16 @@ async def _veto(service: Service, held: Held, by: Operator) -> list[str]:
     return json.decode(answer.body, type=Vetoed).stored
 
 
-def _case(held: Held) -> Case:
+def _cases(ledger: Ledger, items: Sequence[Held]) -> list[Case]:
+    opener = Opener(ledger.vault)
+    asked = {
+        entry.id: {"operation": entry.operation, "route": entry.route, "partition": entry.partition}
+        for ids in portions({held.decision_id for held in items})
+        for entry in query.fetch(ledger, ids, opener)
+    }
+    return [_case(held, asked.get(held.decision_id, {})) for held in items]
+
+
+def _case(held: Held, asked: Mapping[str, Any]) -> Case:
     shared = {name: getattr(held, name) for name in Case.__struct_fields__ if hasattr(held, name)}
-    return Case(time=time_of(held.id), **shared)
+    return Case(time=time_of(held.id), **shared, **asked)

@@ -16,6 +16,7 @@ from memsieve.proxy.incident.sanctions import Measure, Target, principal_subject
 from memsieve.proxy.incident.texts import Texts
 from memsieve.proxy.incident.trace import Spread
 from memsieve.proxy.service import Service
+from memsieve.proxy.wording import counted
 from memsieve.rules.errors import UserError, remedy
 from memsieve.rules.operation import Kind
 
@@ -74,7 +75,8 @@ async def plan(service: Service, selection: Selection) -> Plan:
         for memory in chosen
         for target in _targets(memory, memory.id in s.memories, named and memory.firm)
     ]
-    return Plan(chosen, spared, traced.notes, list(dict.fromkeys(targets)))
+    notes = traced.notes + await asyncio.to_thread(_overwritten, service.ledger, chosen)
+    return Plan(chosen, spared, notes, list(dict.fromkeys(targets)))
 
 
 async def revoke(service: Service, plan: Plan, by: Operator) -> str:
@@ -195,6 +197,26 @@ def _written(ledger: Ledger, s: Selection) -> list[Memory]:
     theirs = {memory.decision_id for memory in written}
     first = memories.as_first_written(ledger, written)
     return memories.distinct(memory for memory in first if memory.decision_id in theirs)
+
+
+def _overwritten(ledger: Ledger, chosen: Sequence[Memory]) -> list[str]:
+    """A backend returns only the latest version, so withholding that does not restore the last."""
+    writes = {(memory.id, memory.decision_id) for memory in chosen}
+    lost = [
+        version
+        for versions in memories.versions(ledger, {m.id for m in chosen if m.id}).values()
+        for version in versions
+        if version.replaced
+        and (version.id, version.replaced) in writes
+        and (version.id, version.decision_id) not in writes
+    ]
+    if not lost:
+        return []
+    count = counted(len(lost), "earlier version")
+    return [
+        f"these overwrote {count}, such as what {lost[0].writer} wrote as {lost[0].id};"
+        " a revocation brings none back, so write again what was right"
+    ]
 
 
 def _targets(memory: Memory, whole: bool, any_copy: bool) -> list[Target]:

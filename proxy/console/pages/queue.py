@@ -5,10 +5,8 @@ from contextlib import suppress
 
 from aiohttp import web
 
-from memsieve.proxy.audit.entries import Entry
 from memsieve.proxy.console.visit import Visit
 from memsieve.proxy.exchange import Refusal
-from memsieve.proxy.incident.review import Case
 from memsieve.rules.errors import UserError
 
 _PAGE = 25
@@ -29,18 +27,12 @@ async def listing(visit: Visit) -> web.Response:
         with suppress(Refusal):
             cases[n] = await visit.desk.show({"id": case.id})
     filters = {name: value for name, value in visit.given.items() if name != "before"}
-    return await visit.page(
-        "queue.html",
-        queue=queue,
-        cases=cases,
-        decisions=await _decisions(visit, cases),
-        filters=filters,
-    )
+    return await visit.page("queue.html", queue=queue, cases=cases, filters=filters)
 
 
 async def detail(visit: Visit) -> web.Response:
     case = await visit.desk.show(visit.given)
-    return await visit.page("case.html", case=case, decisions=await _decisions(visit, [case]))
+    return await visit.page("case.html", case=case)
 
 
 async def settle(visit: Visit) -> web.Response:
@@ -59,12 +51,3 @@ async def settle(visit: Visit) -> web.Response:
     if not any(item.detail for item in settled):
         return visit.go("queue", notice=f"{summary}.", **filters)
     return await visit.page("settled.html", settled=settled, summary=summary, filters=filters)
-
-
-async def _decisions(visit: Visit, cases: list[Case]) -> dict[str, Entry]:
-    """They say what a release would do, which may be to delete. Retention may have taken one."""
-    found = {}
-    for id in {case.decision_id for case in cases}:
-        with suppress(Refusal):
-            found[id] = await visit.desk.decision({"id": id})
-    return found

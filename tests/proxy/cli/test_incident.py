@@ -9,12 +9,16 @@ from pathlib import Path
 from aiohttp import web
 from langgraph_sdk import get_sync_client
 
+from memsieve.proxy.incident import review
+from memsieve.proxy.incident.releasing import release
+from memsieve.proxy.incident.trace import trace
 from tests.support.incident import (
     AGENTS,
     FALSE_FACT,
     INNOCENT,
     RETOLD,
     RETOLD_AGAIN,
+    SAM,
     command,
     recall,
     write,
@@ -67,11 +71,11 @@ def test_a_false_fact_is_traced_and_revoked_on_a_real_langgraph_server(tmp_path,
         put(payer, "payments", "next", RETOLD_AGAIN)
         everything = texts(direct)
 
-        [trace] = next_step()
-        printed = iter(line.strip() for line in trace.splitlines())
+        [traced] = next_step()
+        printed = iter(line.strip() for line in traced.splitlines())
         for line in blocks("text")[0]:
-            assert any(shown.startswith(line.removesuffix("...")) for shown in printed), trace
-        assert RETOLD_AGAIN in trace.partition("Hop 2")[2]
+            assert any(shown.startswith(line.removesuffix("...")) for shown in printed), traced
+        assert RETOLD_AGAIN in traced.partition("Hop 2")[2]
 
         next_step()
         assert intake.http.client.get("/ok").status_code == 403
@@ -118,6 +122,17 @@ async def test_the_quarantine_is_worked_and_hostile_text_stays_text(start):
     refused = await command(proxy, "quarantine", "reject", released[0]["id"], hostile, check=False)
     assert refused.returncode == 1
     assert "already released" in refused.stdout and f"{hostile}  rejected" in refused.stdout
+
+
+async def test_a_reviewer_is_told_that_a_release_would_delete(start):
+    proxy = await start()
+    held = await write(proxy, CLEAN, subject="acme", subject_type="shared")
+    await release(proxy.service, [held], SAM)
+    [memory] = (await trace(proxy.service, held)).memories
+    held = (await proxy.send(f"DELETE /v1/memories/{memory.id}")).json["quarantine_id"]
+    assert [case.operation for case in await review.queue(proxy.service)] == ["delete"]
+    assert "performs this deletion" in (await command(proxy, "quarantine", "show", held)).stdout
+    assert [m.text for m in (await trace(proxy.service, held)).memories] == [CLEAN]
 
 
 async def test_a_release_that_is_killed_midway_is_not_sent_twice(front, backend):

@@ -149,3 +149,13 @@ async def test_an_unclear_selection_is_refused(start, selection):
     await write(proxy, CLEAN)
     with pytest.raises(UserError):
         await revoke(proxy, **selection)
+
+
+async def test_the_preview_tells_of_an_overwritten_version_that_will_not_come_back(start):
+    proxy = await start(principals=AGENTS)
+    id = await write(proxy, INNOCENT, "planner")
+    assert (await revocation.plan(proxy.service, Selection(agent="planner"))).notes == []
+    await proxy.send(f"PATCH /v1/memories/{id}", {"content": FALSE_FACT}, by="intake")
+    [note] = (await revocation.plan(proxy.service, Selection(agent="intake"))).notes
+    assert f"what planner wrote as {id}" in note
+    assert (await revocation.plan(proxy.service, Selection(memories=[id]))).notes == []
