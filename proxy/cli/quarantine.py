@@ -112,9 +112,8 @@ def show(
     if format is Format.JSON:
         print_json(case)
         return
-    say(
-        f"{case.id}  {case.state}, held on {case.operation or case.origin} at {clock(case.time)} UTC"
-    )
+    held_on = case.operation or case.origin
+    say(f"{case.id}  {case.state}, held on {held_on} at {clock(case.time)} UTC")
     say(f"Principal: {case.principal}   Subjects: {' '.join(case.subjects) or '-'}")
     say(f"Backend: {case.backend}   Memory: {case.item_id or '-'}   Decision: {case.decision_id}")
     say(f"Route: {case.route or '-'}   Partition: {case.partition or '-'}")
