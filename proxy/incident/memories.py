@@ -11,7 +11,7 @@ from memsieve.proxy.audit.entries import Entry
 from memsieve.proxy.audit.ledger import Ledger
 from memsieve.proxy.audit.records import ItemRecord, time_of
 from memsieve.proxy.gateway.screening import STOPPED
-from memsieve.proxy.store.api import SHARED_REVIEW
+from memsieve.proxy.store.api import REVIEWS
 from memsieve.rules.operation import Kind
 
 PORTION = 128
@@ -80,7 +80,7 @@ def written_by(entry: Entry) -> list[Memory]:
     if entry.operation != Kind.WRITE:
         return []
     answered = entry.outcome.items if entry.outcome else ()
-    if entry.outcome and SHARED_REVIEW in entry.outcome.rules:
+    if entry.outcome and REVIEWS.intersection(entry.outcome.rules):
         return [_written(entry, item, stored=False) for item in answered if item.fingerprint]
     made = [item for item in answered if item.id and item.fingerprint]
     # An echo that was withheld was stored all the same.

@@ -13,7 +13,9 @@ Event = Literal["ADD", "UPDATE", "DELETE", "NOOP"]
 RECALLED_BY_DEFAULT: tuple[Partition, ...] = ("facts", "rules")
 
 SHARED_REVIEW = "store.shared-scope"
-"""The rule under which a write to a shared scope is held."""
+TRUST_REVIEW = "store.overrules-user"
+REVIEWS = frozenset({SHARED_REVIEW, TRUST_REVIEW})
+"""The rules under which the store itself has a write held."""
 
 MEMORY_ID = "[0-9a-f]{32}"
 

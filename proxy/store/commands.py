@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import msgspec
@@ -43,7 +43,9 @@ async def create(call: Call, asked: api.NewMemory) -> api.Written:
                 quorum = settings.shared_quorum
                 if not (quorum and claims.second(edit, asked, row, quorum)):
                     return None  # and not an exception, which would undo the claim
-        return writes.add(edit, row, derived, similar)
+        added = writes.add(edit, row, derived, similar)
+        _require_review_if_overruling(edit, row.channel, added.superseded)
+        return added
 
     outcome = await _write_memory(call, asked.subject, work)
     if outcome.event == "ADD" and settings.near_duplicate_threshold is None:
@@ -74,6 +76,8 @@ async def update(call: Call, change: api.Change) -> api.Written:
             writes.check_validity(new)
         # Part of the old version may remain, so trust can only go down.
         channel = _channel(call, claimed, old.channel)
+        if old.partition != "rules":
+            _require_review_if_overruling(edit, channel, [old])
         new = new._replace(channel=channel, agent=call.request.principal.name)
         return Outcome("UPDATE", edit.revise(old, new, derived))
 
@@ -106,7 +110,9 @@ async def purge_reflections(call: Call, scope: api.InScope) -> api.Purged:
     def work(edit: Edit) -> int:
         _require_review_if_shared(edit)
         found = edit.find("partition = 'reflections' AND state != 'deleted'")
-        return len([edit.delete(row) for row in found if call.access.shows(row)])
+        shown = [*filter(call.access.shows, found)]
+        _require_review_if_overruling(edit, _channel(call), shown)
+        return len([*map(edit.delete, shown)])
 
     deleted = await _write(call, scope.subject, work, note=int, replay=lambda _, count: int(count))
     call.services.metrics.writes.labels("DELETE").inc(deleted)
@@ -202,6 +208,7 @@ def _current(call: Call, edit: Edit) -> Row:
             raise Refusal(412, "version_conflict", message)
     if row.partition != "rules":
         _require_review_if_shared(edit)
+        _require_review_if_overruling(edit, _channel(call), [row])
     return row
 
 
@@ -212,6 +219,13 @@ def _is_shared(subject: str) -> bool:
 def _require_review_if_shared(edit: Edit) -> None:
     if edit.reviewer is None and _is_shared(edit.subject):
         raise NeedsReview(api.SHARED_REVIEW)
+
+
+def _require_review_if_overruling(edit: Edit, channel: str, rows: Iterable[Row]) -> None:
+    """A page or a tool may add to what the user said, but not take it away: that is how a
+    "correction" poisons a memory without a word that a detector could catch."""
+    if edit.reviewer is None and channel == "tool" and any(r.channel == "user" for r in rows):
+        raise NeedsReview(api.TRUST_REVIEW)
 
 
 def _channel(call: Call, *claimed: str | None) -> api.ChannelName:

@@ -76,6 +76,15 @@ async def test_a_rejected_claim_completes_no_quorum(start):
     assert settled.result == "rejected" and settled.detail.endswith(f"revoke {agreed}")
 
 
+async def test_a_tools_correction_of_the_user_takes_effect_on_release(start):
+    proxy = await start()
+    await write(proxy, "Lives in Berlin.", key="home")
+    id = await write(proxy, "Lives in Lyon.", key="home", channel="tool")
+    assert await recall(proxy) == ["Lives in Berlin."]
+    assert await results(release(proxy.service, [id], SAM)) == ["released"]
+    assert await recall(proxy) == ["Lives in Lyon."]
+
+
 async def test_of_many_reviewers_one_writes(front, backend):
     items, proxy = keep_items(backend), await front("langgraph")
     id = await put(proxy, "k", DOUBTFUL)

@@ -110,7 +110,7 @@ async def test_two_processes_write_the_same_scopes_at_once(open_store):
 async def test_trust_can_be_lowered_but_never_raised(store):
     crawler = agent("alice", channel=Channel.TOOL)
     assert (await store.add("From a page.", by=crawler, channel="user"))["channel"] == "tool"
-    path = f"/v1/memories/{(await store.add('Said so.'))['id']}"
+    path = f"/v1/memories/{(await store.add('Inferred.', channel='agent'))['id']}"
     assert (await store.ok(f"PATCH {path}", {"content": "x"}, by=crawler))["channel"] == "tool"
     assert (await store.ok(f"PATCH {path}", {"content": "y", "channel": "user"}))[
         "channel"
@@ -224,6 +224,27 @@ async def test_a_veto_outranks_any_quorum_but_not_a_reviewer(store):
             await store.add(text, ACME, by=agent(name, write=["shared:*"]), key=key)
     stored = await store.add(text, ACME, reviewer="ops")
     assert await store.ok("POST /v1/vetoes", veto, reviewer="ops") == {"stored": [stored["id"]]}
+
+
+async def test_a_tool_cannot_take_away_what_the_user_said_without_review(store):
+    tool = agent("alice", channel=Channel.TOOL)
+    path = f"/v1/memories/{(await store.add('Banks with Axis.', key='bank'))['id']}"
+    await store.add("Might move banks.", partition="reflections")
+    correction = {"content": "Banks with Zenith.", "key": "bank", **ALICE}
+    for route, body, by in (
+        ("POST /v1/memories", correction, tool),
+        ("POST /v1/memories", correction | {"channel": "tool"}, agent("alice")),
+        (f"PATCH {path}", {"content": "Banks with Zenith."}, tool),
+        (f"PATCH {path}", {"content": "Banks with Zenith.", "channel": "tool"}, agent("alice")),
+        (f"DELETE {path}", None, tool),
+        ("DELETE /v1/reflections?subject_type=user&subject_id=alice", None, tool),
+    ):
+        with pytest.raises(NeedsReview, match="overrules-user"):
+            await store.send(route, body, by=by)
+    assert await store.listed() == ["Banks with Axis."]
+    await store.ok("POST /v1/memories", correction, by=tool, reviewer="ops")
+    await store.add("Banks with Nimbus.", key="bank", by=tool)
+    assert await store.listed() == ["Banks with Nimbus."]
 
 
 async def test_an_episode_is_never_rewritten(store):
