@@ -20,7 +20,8 @@ from memsieve.proxy.db import Connection, Row, marks, portions
 SEGMENT = 20_000
 LOCK = "audit index"
 
-_ROWS_PER_STEP = 5_000
+# A step's rows are all in memory, unsealed. Larger steps are no quicker.
+_ROWS_PER_STEP = 1_000
 _FIRST_CHARACTER = 0x20
 # Up to here, searching a posting for each candidate beats reading all of it.
 _FEW = 300

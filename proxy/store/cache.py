@@ -29,8 +29,11 @@ class Cache(Generic[V]):
             self._forget(key)
             self._entries[key] = value, size
             self._used += size
-            while self._used > self._budget and len(self._entries) > 1:
-                self._forget(next(iter(self._entries)))
+            self._shrink_to(self._budget)
+
+    def make_room(self, size: int) -> None:
+        with self._lock:
+            self._shrink_to(self._budget - size)
 
     def drop(self, key: Hashable) -> None:
         with self._lock:
@@ -40,6 +43,10 @@ class Cache(Generic[V]):
         with self._lock:
             self._entries.clear()
             self._used = 0
+
+    def _shrink_to(self, size: float) -> None:
+        while self._used > size and len(self._entries) > 1:
+            self._forget(next(iter(self._entries)))
 
     def _forget(self, key: Hashable) -> None:
         if entry := self._entries.pop(key, None):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from memsieve.proxy.db import Connection, marks
 from memsieve.proxy.exchange import Refusal
 from memsieve.proxy.identity.principal import Scopes
-from memsieve.proxy.store import rows, terms
+from memsieve.proxy.store import heap, rows, terms
 from memsieve.proxy.store.cache import Cache
 from memsieve.proxy.store.edit import IN_SCOPE
 from memsieve.proxy.store.index import SHORT_MARK, Index
@@ -18,6 +18,8 @@ from memsieve.proxy.store.rows import COLUMNS, Row, Sealer
 _IDS_PER_QUERY = 500
 _ROWS_PER_PART = 4096
 _WIDTH = len(Row._fields)
+_LARGE_SCOPE = 20_000
+_USUAL_INDEX_BYTES = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +161,10 @@ class Reader:
         return None if unexplained & SHORT_MARK else index
 
     def _load(self, subject: str, head: Head, like: bytes | None) -> Index | None:
+        if head.size >= _LARGE_SCOPE:
+            # Beforehand, and for the parts as well as the whole, so that a load sets no new peak.
+            self._indexes.make_room(2 * head.size * (_USUAL_INDEX_BYTES + len(like or b"")))
+            heap.trim()
         index, digest = self._entries(subject, like, "TRUE", [])
         return index if digest == head.digest else None
 

@@ -88,7 +88,7 @@ class StoreSettings(Strict):
     """Distinct agents whose same claim enters a shared scope unreviewed. None: always review."""
     resident_tokens: PositiveInt = 2000
     near_duplicate_threshold: Share | None = None
-    index_cache_mb: PositiveFloat = 128
+    index_cache_mb: PositiveFloat = 96
     embeddings: EmbeddingSettings | None = None
     sql: SqlSettings = SqlSettings()
     maintenance: MaintenanceSettings = MaintenanceSettings()

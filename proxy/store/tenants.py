@@ -1,7 +1,6 @@
 """A tenant's database, with the threads that read it and the queue that writes it."""
 
 import asyncio
-import ctypes
 import logging
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +14,7 @@ from memsieve.proxy.db import Connection, Database, DatabaseError, GroupCommit, 
 from memsieve.proxy.exchange import NeedsReview, Refusal
 from memsieve.proxy.identity.principal import EVERYTHING, Scopes
 from memsieve.proxy.keyring import Keyring
-from memsieve.proxy.store import schema
+from memsieve.proxy.store import heap, schema
 from memsieve.proxy.store.anchors import Anchors
 from memsieve.proxy.store.cache import Cache
 from memsieve.proxy.store.edit import Edit
@@ -31,7 +30,6 @@ T = TypeVar("T")
 
 FOLDER = "store"
 _READER_THREADS = 4
-_M_ARENA_MAX = -8
 _SUBJECTS_PER_PAGE = 1000
 
 
@@ -156,7 +154,7 @@ class Tenants:
         self._folder = data_dir / FOLDER
         self.anchors = Anchors(settings.anchor_dir or self._folder)
         self.indexes: Cache[Loaded] = Cache(settings.index_cache_mb)
-        _share_one_heap()
+        heap.share()
         self.threads = ThreadPoolExecutor(_READER_THREADS, "store-read")
         self._databases: dict[Path | str, Database] = {}
         self._tenants: dict[str, Tenant] = {}
@@ -202,15 +200,6 @@ class Tenants:
                 _warn_if_unconfined(db)
                 self._databases[location] = db
             return self._databases[location]
-
-
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap that keeps its peak size: 90 MB more at a million memories.
-
-    Under the GIL, threads gain nothing from heaps of their own. Other C libraries lack the call.
-    """
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(_M_ARENA_MAX, 1)
 
 
 def _warn_if_unconfined(db: Database) -> None:
