@@ -97,7 +97,8 @@ class Engine:
         for index, spans in to_redact.items():
             redacted[index] = self._redact(context, item, index, spans)
             matches += spans
-        matches = sorted(set(matches), key=_reading_order)
+        # Not a set: its order would make the sort slow, and a sort holds up every other thread.
+        matches = sorted(dict.fromkeys(matches), key=_reading_order)
         return ItemVerdict(
             strictest({match.action for match in matches if not match.observed}),
             strictest({match.action for match in matches}),

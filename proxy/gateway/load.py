@@ -8,6 +8,7 @@ from memsieve.proxy.exchange import Refusal
 
 SMALL_BYTES = 65_536
 """A body up to this size is not counted, so that large ones cannot crowd it out."""
+_PART_BYTES = 40
 
 
 class NoRoom(Refusal):
@@ -18,9 +19,16 @@ class NoRoom(Refusal):
         return self
 
 
-@dataclass(slots=True)
 class Stock:
-    left: int
+    __slots__ = ("left", "size")
+
+    def __init__(self, size: int) -> None:
+        self.size = self.left = size
+
+    def weigh(self, body: bytes) -> int:
+        """Parsed, tiny strings and lists take many times their size. Any one body still fits."""
+        parts = body.count(b'"') // 2 + body.count(b"[") + body.count(b"{")
+        return max(len(body), min(parts * _PART_BYTES, self.size * 5 // 8))
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +65,14 @@ class Share:
 
     def hold_answer(self, size: int) -> None:
         self._answer = self._grow(self._capacity.answer_bytes, self._answer, size)
+
+    def weigh_body(self, body: bytes) -> None:
+        if len(body) > SMALL_BYTES:
+            self.hold_body(self._capacity.body_bytes.weigh(body))
+
+    def weigh_answer(self, body: bytes) -> None:
+        if len(body) > SMALL_BYTES:
+            self.hold_answer(self._capacity.answer_bytes.weigh(body))
 
     def _grow(self, stock: Stock, held: int, size: int) -> int:
         # A task that the request started may outlive it, and would never give back what it took.

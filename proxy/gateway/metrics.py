@@ -1,7 +1,9 @@
 """The gateway's Prometheus metrics. Labels come from small fixed sets, never from traffic."""
 
-from collections.abc import Iterable
+import collections
+from collections.abc import Iterable, Sequence
 from functools import cache
+from operator import attrgetter
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
@@ -9,6 +11,7 @@ from memsieve.rules.verdict import Match
 
 _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10, 60)
 _SCORES = tuple(step / 20 for step in range(1, 21))
+_labels = attrgetter("rule", "action", "observed")
 
 
 class Metrics:
@@ -50,9 +53,9 @@ class Metrics:
             multiprocess_mode="livemax",
         )
 
-    def count(self, matches: Iterable[Match], scores: Iterable[tuple[str, float]]) -> None:
-        for match in matches:
-            mode = "observe" if match.observed else "enforce"
-            self._rule_matches(match.rule, match.action.value, mode).inc()
+    def count(self, matches: Sequence[Match], scores: Iterable[tuple[str, float]]) -> None:
+        if matches:
+            for (rule, action, observed), n in collections.Counter(map(_labels, matches)).items():
+                self._rule_matches(rule, action.value, "observe" if observed else "enforce").inc(n)
         for detector, score in scores:
             self._scores(detector).observe(score)

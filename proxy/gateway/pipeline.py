@@ -1,4 +1,4 @@
-"""The one path that all traffic takes: read, screen, decide, log, forward, and the same way back."""
+"""The one path of all traffic: read, screen, decide, log, forward, and the same way back."""
 
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
@@ -133,7 +133,11 @@ class Pipeline:
     async def _write(self, transit: Transit, asked: Screened, backend: Backend) -> Response:
         if asked.action is not Action.ALLOW:
             await vectors.renew(self.embedder, [j.entry for j in asked.items if j.stale_vector])
-        held, proceed = holding.hold_writes(transit, asked) if asked.stops else ([], True)
+        held: list[Held] = []
+        proceed = True
+        if asked.stops:
+            hold = partial(holding.hold_writes, transit, asked)
+            held, proceed = await self._work(len(transit.request.body), hold)
         if proceed and (call := transit.routing.route.preserve):
             lookups = Lookups(backend, self.reader, self.screener)
             await lookups.preserve(transit, call, asked.reading)
@@ -158,7 +162,8 @@ class Pipeline:
         first = asked.items[0]
         first.verdict = add_matches(first.verdict, Match(review.rule, Action.QUARANTINE))
         transit.note(Screened(asked.reading, [first], ()).sum_up())
-        held = [holding.hold_whole(transit, asked)]
+        hold = partial(holding.hold_whole, transit, asked)
+        held = [await self._work(len(transit.request.body), hold)]
         await self.recorder.record(transit, held)
         return held
 
@@ -166,7 +171,7 @@ class Pipeline:
         self, transit: Transit, response: Response, held: list[Held]
     ) -> tuple[Response, Screened]:
         if share := load.current.get():
-            share.hold_answer(len(response.body))
+            share.weigh_answer(response.body)
         screen = partial(
             Answers(self.settings, self.reader, self.screener).screen, transit, response
         )
@@ -184,7 +189,7 @@ class Pipeline:
     async def _events(
         self, transit: Transit, chunks: AsyncGenerator[bytes, None]
     ) -> AsyncGenerator[bytes, None]:
-        """Once a stream has begun, a failure can only cut it off; the refusal is raised for that."""
+        """Once a stream has begun, a failure can only cut it off, by raising the refusal."""
         answers = Answers(self.settings, self.reader, self.screener)
         screen = EventScreen(answers, transit, self.limits.response_bytes)
 

@@ -47,12 +47,15 @@ class Recorder:
         if transit.logged and (transit.response or isinstance(error, NoRoom)):
             refusal = _after_forwarding(refusal)
         transit.refuse(refusal)
-        self.metrics.refusals(refusal.code).inc()
         try:
             await self.record(transit)
-        except (DatabaseError, Overloaded):
+        except (DatabaseError, Overloaded) as failure:
             fields = {"decision": transit.id, "refusal": refusal.code}
             logger.error("a refusal could not be logged", extra={"fields": fields})
+            if not transit.logged and refusal.status != 503:
+                # It would name a decision that nobody could look up.
+                transit.refuse(refusal := _as_refusal(failure))
+        self.metrics.refusals(refusal.code).inc()
         return refusal
 
     def finish(self, transit: Transit, response: Response) -> Response:

@@ -62,7 +62,7 @@ class Gateway:
                 if "websocket" in http.headers.get("Upgrade", "").lower():
                     return await _tunnel(http, pipeline, request)
                 request.body = await self._read(http, share)
-                share.hold_body(len(request.body))
+                share.weigh_body(request.body)
                 endpoint = self._endpoints[pipeline.settings.name]
                 response = await endpoint.handle(request, lambda: http.transport is not None)
                 if response.stream:

@@ -147,3 +147,21 @@ async def test_the_queue_is_bounded():
     disk.set()
     assert await asyncio.gather(*waiting) == [1, 2]
     await writer.close()
+
+
+async def test_a_commit_that_hangs_fails_its_callers_and_drops_the_jobs_behind_it():
+    disk, batches = threading.Event(), []
+    writer = GroupCommit(lambda jobs: batches.append(jobs) or (disk.wait() and jobs), patience=0.5)
+    first = writer.submit(1)
+    await asyncio.sleep(0)
+    for waiter in (first, writer.submit(2)):
+        with pytest.raises(DatabaseError, match="not answered"):
+            await waiter
+    with pytest.raises(DatabaseError, match="not answered"):
+        writer.submit(3)
+    disk.set()
+    while writer.stalled:
+        await asyncio.sleep(0.01)
+    writer.submit(4).add_done_callback(asyncio.Future.exception)
+    await writer.close()
+    assert batches == [[1], [4]]
