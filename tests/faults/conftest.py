@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.faults.site import open_site
+from tests.support.faults.traffic import Traffic
 
 
 @pytest.fixture(scope="module", params=["replicas", "embedded"])
@@ -18,4 +19,7 @@ def settings():
 def site(tmp_path_factory, kind, settings):
     """A module's tests share it: each must leave it working, which is what they are about."""
     with open_site(tmp_path_factory.mktemp(kind), kind, **settings) as site:
+        # On a busy machine, what is loaded at first use could outlast the tests' short limits.
+        with Traffic(site, callers=1) as traffic:
+            traffic.flows()
         yield site

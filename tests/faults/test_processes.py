@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.faults.invariants import check
-from tests.support.faults.traffic import FRONTED, Traffic, call, connect, unique
+from tests.support.faults.traffic import FRONTED, Traffic, call_once, connect, unique
 from tests.support.proxy import eventually
 from tests.support.texts import CLEAN
 
@@ -19,7 +19,7 @@ from tests.support.texts import CLEAN
 @pytest.mark.parametrize("kills", [3, pytest.param(20, marks=pytest.mark.slow)])
 def test_kill_9_loses_nothing(site, kills):
     chance = random.Random(kills)
-    with Traffic(site, pause=0.002) as traffic:
+    with Traffic(site, callers=4, pause=0) as traffic:
         for turn in range(kills):
             traffic.flows()
             time.sleep(chance.random() / 4)
@@ -71,10 +71,9 @@ def test_a_shutdown_finishes_the_requests_under_way(site):
         site.backend.failing(hold_one_back),
         Traffic(site) as traffic,
         ThreadPoolExecutor() as pool,
-        closing(connect(leaving)) as connection,
     ):
         traffic.flows()
-        under_way = pool.submit(call, connection, FRONTED, text)
+        under_way = pool.submit(call_once, leaving, FRONTED, text)
         eventually(lambda: text in site.backend.written)
         leaving.popen.terminate()
         eventually(port_is_closed)

@@ -18,8 +18,6 @@ class Backend:
     def __init__(self):
         self.written = []
         """Every text that has arrived."""
-        self.found = results(PERSONAL, POISON, CLEAN)
-        """The answer to a search."""
         self.fault = None
         self.port = 0
         self.connections = set()
@@ -73,8 +71,9 @@ class _Handler(BaseHTTPRequestHandler):
         backend = self.server.backend
         asked = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))))
         self.texts = [message["content"] for message in asked.get("messages", ())]
+        self.query = asked.get("query")
         backend.written += self.texts
-        body = backend.found if self.path == "/search" else results()
+        body = results(PERSONAL, POISON, CLEAN) if self.path == "/search" else results()
         (backend.fault or _Handler.answer)(self, body)
 
     def answer(self, body, headers=None):

@@ -5,6 +5,7 @@ import json
 import threading
 import time
 from collections import Counter
+from contextlib import closing
 from http.client import HTTPConnection, HTTPException
 from typing import NamedTuple
 
@@ -42,6 +43,11 @@ class Call(NamedTuple):
     retry_after: str | None = None
     body: bytes = b""
 
+    @classmethod
+    def of(cls, path, text, answer):
+        said = answer.getheader("Memsieve-Decision"), answer.getheader("Retry-After")
+        return cls(path, text, answer.status, *said, answer.read())
+
     @property
     def code(self):
         if self.status and self.status >= 400:
@@ -73,16 +79,19 @@ def connect(process):
 def call(connection, path, text, body=None, headers=None):
     try:
         connection.request("POST", path, body or body_for(path, text), HEADERS | (headers or {}))
-        answer = connection.getresponse()
-        said = answer.getheader("Memsieve-Decision"), answer.getheader("Retry-After")
-        return Call(path, text, answer.status, *said, answer.read())
+        return Call.of(path, text, connection.getresponse())
     except (OSError, HTTPException):
         connection.close()
         return Call(path, text)
 
 
+def call_once(process, *arguments):
+    with closing(connect(process)) as connection:
+        return call(connection, *arguments)
+
+
 class Traffic:
-    def __init__(self, site, callers=3, pause=0.02):
+    def __init__(self, site, callers=2, pause=0.005):
         self.calls = []
         self.surprises = []
         """The calls that did not get their usual answer."""
