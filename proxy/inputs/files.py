@@ -75,5 +75,20 @@ def decoded(path: Path, number: int, line: str) -> str:
     return line
 
 
+def text_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
+    """`lines`, for a reader that gives up at the first one that is not text."""
+    return ((number, decoded(path, number, line)) for number, line in lines(path, encoding))
+
+
+def whole(path: Path, numbered: Iterator[tuple[int, str]]) -> str:
+    pieces, size = [], 0
+    for number, line in numbered:
+        pieces.append(line)
+        size += len(line)
+        if size > MAX_CHARACTERS:
+            raise too_long(path, number)
+    return "".join(pieces)
+
+
 def too_long(path: Path, number: int) -> InputError:
     return InputError(f"{path}:{number}: more than {MAX_CHARACTERS:,} characters; split it")

@@ -56,26 +56,15 @@ def find_files(paths: Iterable[Path]) -> tuple[list[Path], int]:
 
 def records(path: Path, encoding: str = "utf-8") -> Iterator[Record]:
     """The suffix tells the format. A file with any other is read as plain text."""
-    lines = ((n, files.decoded(path, n, line)) for n, line in files.lines(path, encoding))
-    return READERS.get(files.suffix(path), _text)(path, lines)
-
-
-def _whole(path: Path, lines: _Lines) -> str:
-    pieces, size = [], 0
-    for number, line in lines:
-        pieces.append(line)
-        size += len(line)
-        if size > files.MAX_CHARACTERS:
-            raise files.too_long(path, number)
-    return "".join(pieces)
+    return READERS.get(files.suffix(path), _text)(path, files.text_lines(path, encoding))
 
 
 def _text(path: Path, lines: _Lines) -> Iterator[Record]:
-    yield Record(_whole(path, lines), 1)
+    yield Record(files.whole(path, lines), 1)
 
 
 def _json(path: Path, lines: _Lines) -> Iterator[Record]:
-    source = _whole(path, lines)
+    source = files.whole(path, lines)
     parse_json(path, 1, source, "correct it, or name it .jsonl if each line is a value")
     yield from _json_strings(source, 1)
 
