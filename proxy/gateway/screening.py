@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from msgspec import Struct
@@ -14,7 +14,7 @@ from memsieve.proxy.identity.principal import Principal
 from memsieve.proxy.incident.sanctions import Sanctions
 from memsieve.proxy.profiles.profile import Routing
 from memsieve.proxy.profiles.reading import Entry, Reading
-from memsieve.rules.operation import Channel, Kind, Operation, Signal
+from memsieve.rules.operation import Channel, Field, Kind, Operation, Signal
 from memsieve.rules.policy import Policy
 from memsieve.rules.verdict import CLEAN, Action, ItemVerdict, Match, strictest
 
@@ -25,6 +25,8 @@ FOREIGN = Match("scope.foreign-item", Action.BLOCK)
 REVOKED = Match("incident.revoked", Action.BLOCK)
 
 _HEAR_INSTRUCTIONS = ("injection", "privilege")
+_KEYS = ("api_key", "private_key", "password")
+_SHORTEST_KEY = 20
 
 
 class Judged(Struct, eq=False):
@@ -94,6 +96,8 @@ class Screener:
         screened = self._decide(policy, kind, principal, routing.name, reading, items)
         for judged in memories:
             self._check_revoked(principal, judged, None)
+        for judged in items if kind is Kind.WRITE else ():
+            _refuse_keys_as_ids(policy, principal, routing, reading, judged)
         for judged in items:
             if stored := judged.entry.stored:
                 # An update may name another partition; it still changes the one it is in now.
@@ -184,6 +188,24 @@ class Screener:
         fields = {match.field for match in judged.verdict.matches}
         released = {i for i in fields if i is not None and check(item.fields[i].text)}
         judged.verdict = waive(judged.verdict, lambda match: match.field in released)
+
+
+def _refuse_keys_as_ids(
+    policy: Policy, principal: Principal, routing: Routing, reading: Reading, judged: Judged
+) -> None:
+    """An id cannot be redacted, so one that is unmistakably a credential stops its write."""
+    item, names = judged.entry.item, reading.profile.spec.ids
+    for index, field in enumerate(item.fields):
+        if field.fixed and len(field.text) >= _SHORTEST_KEY and field.name in names:
+            as_text = replace(item, fields=[Field(field.text)], partition=None, key=None)
+            (verdict,) = policy.decide(
+                Operation(Kind.WRITE, [as_text], principal.name, routing.name)
+            ).items
+            for match in verdict.matches:
+                if match.type in _KEYS and match.action is Action.REDACT and match.score >= 0.9:
+                    refusal = match._replace(action=Action.BLOCK, field=index)
+                    judged.verdict = add_matches(judged.verdict, refusal)
+                    item.id = None  # or the log would hold it
 
 
 def _forgive_prompts(reading: Reading, judged: Judged, may_instruct: bool) -> None:
