@@ -1,6 +1,6 @@
 """What the log costs a request, and how quickly a large one answers.
 
-    python benchmarks/audit.py [--rows 5000000] [--database postgresql://...]
+    python -m benchmarks.audit [--rows 5000000] [--data-dir DIR] [--database postgresql://...]
 
 Rows are written through `AuditLog` with fsync on, as a server would, and spread over 30 days.
 """
@@ -94,7 +94,8 @@ def run(ledger, rows):
             id = first_id(NOW - SPAN + SPAN * n / rows)[:14] + new_id()[14:]
             yield n, decision(ledger, n, id, Kind.READ if n % 2 else Kind.WRITE)
 
-    timed("fill, 1,000 callers", lambda: uvloop.run(write(ledger, history(), 1_000)), rows)
+    if not query.page(ledger, limit=1):
+        timed("fill, 1,000 callers", lambda: uvloop.run(write(ledger, history(), 1_000)), rows)
     timed("index what upkeep has not", Index(ledger).catch_up)
     week = NOW - timedelta(days=7)
     filters = {
@@ -137,10 +138,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=5_000_000)
     parser.add_argument("--database", help="the URL of an empty PostgreSQL database")
+    parser.add_argument("--data-dir", type=Path, help="a folder to fill once, and use again")
     arguments = parser.parse_args()
     random.seed(1)
     with tempfile.TemporaryDirectory() as folder:
-        data = Path(folder)
+        data = arguments.data_dir or Path(folder)
         with Ledger(data, AuditSettings(database=arguments.database), Keyring.load(data)) as ledger:
             run(ledger, arguments.rows)
         for file in sorted(data.glob("*.db")):
