@@ -40,7 +40,7 @@ class GroupCommit(Generic[Job, Result]):
         self._capacity = capacity
         self._patience = patience
         self._timer: asyncio.TimerHandle
-        self.stalled = False
+        self._committing = self.stalled = False
         self._jobs: list[Job] = []
         self._waiters: list[asyncio.Future[Result]] = []
         self._busy = False
@@ -81,6 +81,7 @@ class GroupCommit(Generic[Job, Result]):
 
     def _dispatch(self) -> None:
         if self._jobs:
+            self._committing = True
             self._batches.put((self._jobs, self._waiters))
             loop = self._waiters[0].get_loop()
             self._timer = loop.call_later(self._patience, self._give_up, self._waiters)
@@ -91,6 +92,8 @@ class GroupCommit(Generic[Job, Result]):
             self._idle.set()
 
     def _give_up(self, committing: list[asyncio.Future[Result]]) -> None:
+        if not self._committing:
+            return  # it was the event loop that stalled, and the result is next in its queue
         self.stalled = True
         for waiter in committing + self._waiters:
             if not waiter.done():
@@ -109,6 +112,7 @@ class GroupCommit(Generic[Job, Result]):
                 results = self._commit(jobs)
             except Exception as error:
                 results = [error] * len(jobs)
+            self._committing = False
             waiters[0].get_loop().call_soon_threadsafe(self._settle, waiters, results)
             # An idle writer must not keep the last batch's texts alive.
             del batch, jobs, waiters, results

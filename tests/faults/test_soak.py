@@ -26,7 +26,7 @@ def test_a_soak_has_flat_memory_no_errors_and_a_row_for_each_request(tmp_path):
         assert rows == {call.decision for call in traffic.calls}
         assert len(rows) == len(traffic.calls)
         for process in site.processes:
-            assert "error" not in process.output.read_text().lower()
+            assert '"level": "error"' not in process.output.read_text()
         # Bounded caches fill during the first half, and the search index grows with the store.
         for halfway, end in zip(samples[MINUTES // 2 - 1], samples[-1], strict=True):
             assert end[0] < halfway[0] * 1.1

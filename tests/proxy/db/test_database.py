@@ -165,3 +165,14 @@ async def test_a_commit_that_hangs_fails_its_callers_and_drops_the_jobs_behind_i
     writer.submit(4).add_done_callback(asyncio.Future.exception)
     await writer.close()
     assert batches == [[1], [4]]
+
+
+async def test_a_stalled_event_loop_is_not_taken_for_a_stalled_database():
+    writer = GroupCommit(lambda jobs: jobs, patience=0.01)
+    waiter = writer.submit(1)
+    await asyncio.sleep(0)
+    while writer._committing:
+        pass
+    writer._give_up([waiter])
+    assert await waiter == 1
+    await writer.close()

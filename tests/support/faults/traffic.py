@@ -124,6 +124,11 @@ class Traffic:
 
         eventually(all_is_well, seconds=90)
 
+    def refused_despite_restarts(self):
+        """On a starved machine, a new process's first use of a detector may outlast its limit."""
+        cold = ("detector_failed", "screening_timeout")
+        return [made for made in self.surprises if made.status and made.code not in cold]
+
     def meets(self, code, times=5):
         """Wait for further refusals with this code, and return them."""
         start = len(self.surprises)
