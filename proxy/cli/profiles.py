@@ -22,7 +22,7 @@ _WIDTH = 100
 
 
 @app.command("list")
-def list_(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
+def list_() -> None:
     """Show the profiles that come with memsieve."""
     from memsieve.proxy.profiles.profile import Profile, shipped
 
@@ -51,6 +51,8 @@ def check(
 
     limits = load_settings(config, data_dir).limits
     reader = Reader(Profile.load(profile), Bounds(limits.depth, limits.items))
+    if (mcp := reader.profile.spec.mcp) and not mcp.tools:
+        raise UserError(f"{profile} is an MCP tool map; only a REST API's profile can be checked")
     recorded = list(exchanges(traffic, encoding))
     chosen = list(_of_the_api(recorded, upstream))
     if not chosen:
@@ -89,12 +91,13 @@ def _of_the_api(recorded: Iterable["Exchange"], upstream: str) -> Iterator["Exch
 def _show(side: str, seen: "Seen") -> None:
     from memsieve.proxy.profiles.survey import Treatment
 
+    guessed = f" ({seen.guessed} guessed)" if seen.guessed else ""
     facts = [
         f"subject {', '.join(seen.subjects)}" if seen.subjects else "",
-        f"items {seen.items}" if seen.items else "",
+        f"items {seen.items}{guessed}" if seen.items else "",
         seen.note,
     ]
-    if any(facts) or seen.places:
+    if seen.places or seen.items or seen.note:
         print(_column(f"  {side:10}", "; ".join(filter(None, facts)) or "no subject"))
     for treatment in Treatment:
         if places := seen.places.get(treatment):

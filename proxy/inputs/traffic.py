@@ -16,7 +16,7 @@ from memsieve.proxy.inputs.files import InputError
 
 _EXPECTED = "give a HAR file, or one object with a request and a response on each line"
 _SPACE = re.compile(r"\s*")
-_URL = re.compile(r"(\w+://)(?:[^/?#]*@)?([^/?#]*)|")
+_ORIGIN = re.compile(r"(\w+://)(?:[^/?#]*@)?([^/?#]*)")
 
 
 class Recorded(NamedTuple):
@@ -55,6 +55,7 @@ class _Message(msgspec.Struct, kw_only=True, rename="camel"):
 
     headers: list[_Pair] | dict[str, str | int] | None = None
     body: Any = None
+    body_size: int | None = None
     post_data: _Content | None = None
     content: _Content | None = None
 
@@ -108,8 +109,8 @@ def _exchange(path: Path, where: str, value: Any) -> Exchange:
         request, response = entry.request, entry.response or _Response()
         if not (url := request.url or request.path):
             raise ValueError("the request has neither a url nor a path")
-        start = _URL.match(url)
-        origin, rest = ("".join(start.groups("")), url[start.end() :]) if start else ("", url)
+        start = _ORIGIN.match(url)
+        origin, rest = ("".join(start.groups()), url[start.end() :]) if start else ("", url)
         target = rest.partition("#")[0]
         return Exchange(
             where,
@@ -129,11 +130,12 @@ def _recorded(message: _Message) -> Recorded:
     pairs = given.items() if isinstance(given, dict) else ((h.name, h.value) for h in given)
     headers = CIMultiDict((name, str(value or "")) for name, value in pairs)
     if content := message.post_data or message.content:
-        if content.mime_type:
+        if content.mime_type and "/" in content.mime_type:  # Chrome has "x-unknown" for none
             headers.setdefault("Content-Type", content.mime_type)
         return Recorded(headers, _har_body(content, headers.get("Content-Type", "")))
     if message.body is None:
-        return Recorded(headers, b"")
+        # Browsers leave a large or streamed upload out, and give only its size.
+        return Recorded(headers, None if (message.body_size or 0) > 0 else b"")
     if type(message.body) is str:
         return Recorded(headers, _utf8(message.body))
     headers.setdefault("Content-Type", "application/json")

@@ -18,8 +18,11 @@ from memsieve.proxy.profiles.reader import Reader
 from memsieve.proxy.profiles.reading import Reading
 from memsieve.rules.operation import Kind
 
-# A key or a path segment can itself be an address or a token. One with more to it than a word is hidden.
-_WORD = re.compile(r"(?=.{,32}\Z)(?:[^\W\d]|[$-])+(?:\d{1,2}(?:[^\W\d]|-)*){,2}")
+# A subject, a key or a path segment can itself be an address or a token, so only words are shown:
+# short, with few capitals, and with at most two small numbers.
+_WORD = re.compile(
+    r"(?=.{,32}\Z)(?!(?:.*[A-Z]){5})(?:[^\W\d]|[$*-])+(?:\d{1,2}(?!\d)(?:[^\W\d]|-)*){,2}"
+)
 
 
 class Treatment(StrEnum):
@@ -33,16 +36,24 @@ class Seen:
     """A request, or a response with all of its events."""
 
     items: int = 0
+    guessed: int = 0
+    """Of the items, those that the profile does not describe."""
     subjects: dict[str, None] = field(default_factory=dict)
     places: dict[Treatment, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
     note: str = ""
 
     def add(self, reading: Reading) -> None:
         self.items += len(reading.entries)
-        self.subjects |= dict.fromkeys(reading.subjects())
+        declared = set(map(id, reading.side.items))
+        self.guessed += sum(id(entry.traits) not in declared for entry in reading.entries)
+        self.subjects |= dict.fromkeys(_words_only(one, ":") for one in reading.subjects())
         treatments = _treatments(reading)
+        # A prompt that quotes memories is screened in pieces, which have no place in the message.
+        prompts = {key for entry in reading.everything for key in entry.traits.prompts}
         for place, name in _strings(reading.message.document, ""):
-            self.places[treatments.get(place, Treatment.UNSCREENED)][name] = None
+            is_prompt = name.rpartition(".")[2].partition("[")[0] in prompts
+            otherwise = Treatment.SCREENED if is_prompt else Treatment.UNSCREENED
+            self.places[treatments.get(place, otherwise)][name] = None
         if reading.side.opaque:
             self.places[Treatment.UNSCREENED]["body"] = None
 
@@ -58,8 +69,7 @@ class Survey:
 
 def survey(reader: Reader, exchange: Exchange) -> Survey:
     path, _, query = exchange.target.partition("?")
-    segments = (part if not part or _WORD.fullmatch(part) else "{…}" for part in path.split("/"))
-    found = Survey(f"{exchange.method} {'/'.join(segments)}")
+    found = Survey(f"{exchange.method} {_words_only(path, '/')}")
     headers, body = exchange.request
     request = Request(LOCAL, exchange.method, path, query, headers, body or b"")
     try:
@@ -77,10 +87,11 @@ def survey(reader: Reader, exchange: Exchange) -> Survey:
             found.request.note = "its body was not recorded"
         elif routing.known:
             found.problems += _unowned_request(routing, asked)
+        # An item shares its request's subject, which here may be out of sight.
+        excused = looked_up or body is None or routing.route.operation is Kind.ADMIN
         for answered in _answers(reader, exchange, routing, asked.subjects(), found.response):
             found.response.add(answered)
-            owned = all(entry.item.subjects for entry in answered.entries)
-            if routing.known and not (owned or looked_up or found.problems or _is_admin(routing)):
+            if not (excused or found.problems or all(e.item.subjects for e in answered.entries)):
                 found.problems.append(
                     "an item in the response has no subject, so limited scopes would not see it"
                 )
@@ -89,8 +100,9 @@ def survey(reader: Reader, exchange: Exchange) -> Survey:
     return found
 
 
-def _is_admin(routing: Routing) -> bool:
-    return routing.route.operation is Kind.ADMIN
+def _words_only(text: str, separator: str) -> str:
+    parts = text.split(separator)
+    return separator.join(part if not part or _WORD.fullmatch(part) else "{…}" for part in parts)
 
 
 def _unowned_request(routing: Routing, asked: Reading) -> Iterator[str]:
@@ -98,8 +110,10 @@ def _unowned_request(routing: Routing, asked: Reading) -> Iterator[str]:
     route = routing.route
     if route.within or route.if_new:
         return
-    if route.lookup:
-        if not all(entry.item.id for entry in asked.entries or [asked.envelope]):
+    needless = route.lookup_if and route.lookup_if.get(asked.message.document) is None
+    if route.lookup and not needless:
+        outermost = [entry for entry in asked.entries if not entry.parent]
+        if not all(entry.item.id for entry in outermost or [asked.envelope]):
             yield "no id to look the owner up by; say where it is with id"
         return
     named = [*asked.subjects(), *(s for e in asked.everything for s in e.strings.subjects())]
@@ -120,6 +134,8 @@ def _answers(
         for event in Framer(len(body)).feed(body):
             yield reader.answer(parse_event(event), routing.route.response, subjects)
     else:
+        if not 200 <= exchange.status < 300:
+            seen.note = f"status {exchange.status}, so read as plain JSON or text"
         yield reader.response(Response(exchange.status, headers, body), routing, subjects)
 
 
@@ -144,7 +160,7 @@ def _treatments(reading: Reading) -> dict[tuple[int, Any], Treatment]:
 def _strings(value: Any, name: str) -> Iterator[tuple[tuple[int, Any], str]]:
     """The place and path of each string. The reading has refused whatever is too deep for this."""
     for key, member in value.items() if type(value) is dict else enumerate(value):
-        step = "[*]" if type(key) is int else f".{key}" if _WORD.fullmatch(key) else ".*"
+        step = "[*]" if isinstance(key, int) else f".{key}" if _WORD.fullmatch(key) else ".*"
         if type(member) in (dict, list):
             yield from _strings(member, name + step)
         elif type(member) is str and member:
