@@ -1,6 +1,6 @@
 """The built-in store through the firewall: default policy, durable log, one connection.
 
-    python -m benchmarks.store --folder /tmp/memsieve-store-bench
+    python -m benchmarks.store [--folder DIR]
 
 Seeds many small scopes and one large one, then times `memsieve serve` on them. A folder that is
 already seeded is used again. A second, otherwise empty tenant holds a copy of the large scope, to

@@ -1,6 +1,6 @@
 """Everything that does I/O.
 
-The path of a request:
+The path of a request, in the types of `exchange`:
 
 - `gateway`: the reverse proxy and its one pipeline. `mcp` brings MCP traffic onto it.
 - `identity`: who is calling, and what they may touch.
@@ -8,9 +8,10 @@ The path of a request:
 - `store`: the built-in backend. `client` is its Python client.
 - `audit`: the log of decisions.
 
-For operators: `incident` holds the operations; `cli`, `admin` and `console` are their faces.
+For operators, `incident` holds the operations, and `cli`, `admin` and `console` are their faces;
+`inputs` reads their files, and `wording` is shared phrasing. `doctor` and `demo` are two commands.
 
-Beneath: `db` (SQLite and PostgreSQL alike), `cluster` (workers and replicas), `inputs` (users'
-files), `keyring`, `logs`, and `exchange` (requests, responses and refusals). `config` describes an
-installation, `service` puts it together, and `serving` runs it.
+An installation: `config` describes it, `service` puts it together, and `serving` runs it on its
+`ports`, alone or in a `cluster`. Beneath are `db` (SQLite and PostgreSQL alike), `keyring`, `tls`,
+`renewal` (files that are replaced while in use), `logs` and `heap`.
 """

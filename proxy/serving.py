@@ -1,7 +1,6 @@
 """A running server: its ports open, the policy watched, and a shutdown that loses nothing."""
 
 import asyncio
-import ctypes
 import gc
 import signal
 import socket
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 from aiohttp import web
 
+from memsieve.proxy import heap
 from memsieve.proxy.admin.app import admin_app
 from memsieve.proxy.config import Config
 from memsieve.proxy.gateway.server import Gateway
@@ -86,6 +86,4 @@ def _settle(service: Service) -> None:
     """Load what is loaded late, then spare the collector all that will last anyway."""
     service.live.policy.warm()
     gc.freeze()
-    # Compiling the detectors leaves tens of megabytes that glibc would not give back unasked.
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
+    heap.trim()

@@ -7,6 +7,6 @@ Integrity:    rows (what is stored, and its seal), ledger (a scope's sealed head
               integrity (check, accept, reindex)
 Writing:      commands (routes), writes (ADD, UPDATE, NOOP), claims, episodes, edit (one turn)
 Reading:      queries (routes), search, views (looking back), reader (verified reads), index,
-              terms, embeddings, cache, heap
+              terms, embeddings, cache
 Upkeep:       housekeeping, maintenance, admin (erase, veto, sweep), metrics
 """

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
+from memsieve.proxy import heap
 from memsieve.proxy.db import Connection, marks
 from memsieve.proxy.exchange import Refusal
 from memsieve.proxy.identity.principal import Scopes
-from memsieve.proxy.store import heap, rows, terms
+from memsieve.proxy.store import rows, terms
 from memsieve.proxy.store.cache import Cache
 from memsieve.proxy.store.edit import IN_SCOPE
 from memsieve.proxy.store.index import SHORT_MARK, Index

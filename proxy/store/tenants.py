@@ -10,11 +10,12 @@ from threading import Lock
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote, unquote
 
+from memsieve.proxy import heap
 from memsieve.proxy.db import Connection, Database, DatabaseError, GroupCommit, open_database
 from memsieve.proxy.exchange import NeedsReview, Refusal
 from memsieve.proxy.identity.principal import EVERYTHING, Scopes
 from memsieve.proxy.keyring import Keyring
-from memsieve.proxy.store import heap, schema
+from memsieve.proxy.store import schema
 from memsieve.proxy.store.anchors import Anchors
 from memsieve.proxy.store.cache import Cache
 from memsieve.proxy.store.edit import Edit
