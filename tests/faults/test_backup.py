@@ -66,5 +66,5 @@ def test_a_backup_taken_under_load_restores_to_a_log_and_a_store_that_verify(sit
     site.backend.written = [text for text in site.backend.written if text.split()[-1] in backed_up]
     with Traffic(site) as traffic:
         traffic.flows()
-    assert traffic.refused_despite_restarts() == []
+    assert traffic.refused_once_warm() == []
     check(site, before + traffic.calls)

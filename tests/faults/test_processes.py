@@ -27,7 +27,7 @@ def test_kill_9_loses_nothing(site, kills):
             site.processes[victim].popen.kill()
             site.processes.restart(victim)
         traffic.flows()
-    assert traffic.refused_despite_restarts() == []
+    assert traffic.refused_once_warm() == []
     assert any(made.status is None for made in traffic.surprises)
     check(site, traffic.calls)
 
@@ -84,6 +84,6 @@ def test_a_shutdown_finishes_the_requests_under_way(site):
         site.processes.restart(0)
         traffic.flows()
     unanswered = {made.text for made in traffic.surprises if made.status is None}
-    assert traffic.refused_despite_restarts() == []
+    assert traffic.refused_once_warm() == []
     assert not unanswered & {*site.backend.written}, "forwarded, and then left unanswered"
     check(site, [*traffic.calls, under_way.result()])

@@ -163,14 +163,26 @@ def filled(disk):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("installation", ["embedded", "replicas"])
-def test_the_data_folders_disk_is_full(small_disk, installation):
-    with open_site(small_disk, installation) as site:
+def test_sqlites_disk_is_full(small_disk):
+    with open_site(small_disk, "embedded") as site:
         with Traffic(site) as traffic:
             traffic.flows()
             with filled(small_disk):
-                traffic.meets("audit_unavailable" if site.redis is None else "store_unavailable")
+                traffic.meets("audit_unavailable")
             traffic.flows()
+        check(site, traffic.calls)
+
+
+@pytest.mark.slow
+def test_replicas_serve_on_when_their_own_disk_is_full(small_disk):
+    with open_site(small_disk, "replicas") as site:
+        with Traffic(site) as traffic:
+            traffic.flows()
+            with filled(small_disk):
+                traffic.flows()
+                traffic.flows()
+            traffic.flows()
+        assert traffic.refused_once_warm() == []
         check(site, traffic.calls)
 
 

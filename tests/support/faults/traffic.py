@@ -124,7 +124,7 @@ class Traffic:
 
         eventually(all_is_well, seconds=90)
 
-    def refused_despite_restarts(self):
+    def refused_once_warm(self):
         """On a starved machine, a new process's first use of a detector may outlast its limit."""
         cold = ("detector_failed", "screening_timeout")
         return [made for made in self.surprises if made.status and made.code not in cold]
