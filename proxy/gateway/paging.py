@@ -16,6 +16,8 @@ def turn_page(paging: Paging, asking: Message, page: Screened) -> bool:
         return False
     part, name = next(path.steps for path in (paging.after, paging.offset, paging.cursor) if path)
     parameters = asking.document.setdefault(str(part), {})
+    if type(parameters) is not dict:
+        return False
     before = parameters.get(name)
     if paging.after:
         parameters[name] = items[-1].entry.item.id

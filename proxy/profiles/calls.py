@@ -11,11 +11,11 @@ from typing import Any, Literal, Self
 from urllib.parse import quote, urlencode
 
 import msgspec
-from pydantic import JsonValue, PositiveInt, model_validator
+from pydantic import PositiveInt, model_validator
 
 from memsieve.proxy.exchange import Refusal, Request
 from memsieve.proxy.identity.principal import Principal
-from memsieve.proxy.profiles.notation import APath, ATemplate, RouteName
+from memsieve.proxy.profiles.notation import APath, ATemplate, RouteName, Shape
 from memsieve.proxy.profiles.paths import Path, Template
 from memsieve.rules.yamlfile import OneOrMore, Strict
 
@@ -26,8 +26,8 @@ _OPTIONAL = re.compile(r"\{(next|item\.[^{}]+)\}")
 
 class Call(Strict):
     route: RouteName
-    query: dict[str, JsonValue] = {}
-    body: JsonValue = None
+    query: dict[str, Shape] = {}
+    body: Shape = None
     id: ATemplate | None = None
     """Takes `{id}` apart into further holes, as `{namespace}/{key}` does."""
     only: OneOrMore[str] = []

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, JsonValue, model_validator
+from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from memsieve.proxy.profiles.calls import Call, Contents, Erasure
-from memsieve.proxy.profiles.notation import APath, ATemplate, RouteName
+from memsieve.proxy.profiles.notation import APath, ATemplate, RouteName, Shape
 from memsieve.proxy.profiles.paths import Path, Template
 from memsieve.rules.operation import Channel, Kind
 from memsieve.rules.yamlfile import OneOrMore, Strict
@@ -108,8 +108,8 @@ class Side(Traits):
 class Reply(Strict):
     """An answer that memsieve makes up, in a shape that the API's clients accept."""
 
-    status: int = 200
-    body: JsonValue = None
+    status: Annotated[int, Field(ge=200, le=599)] = 200
+    body: Shape = None
     headers: dict[str, str] = {}
 
 
@@ -173,7 +173,7 @@ class Auth(Strict):
 class Errors(Strict):
     kinds: dict[Annotated[str, BeforeValidator(str)], str] = {}
     """What `{kind}` is for each status, or by `default`, where clients go by an error's name."""
-    body: JsonValue = {
+    body: Shape = {
         "error": {"code": "{code}", "message": "{message}", "decision_id": "{decision_id}"}
     }
     headers: dict[str, str] = {}

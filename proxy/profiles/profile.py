@@ -80,7 +80,7 @@ class Profile:
             for call in (route.lookup, route.within, route.preserve):
                 if call and call not in spec.calls:
                     raise ConfigError(
-                        f'{name}: route {route.route[0]}: no call is named "{call}"; '
+                        f'{name}: route {", ".join(route.route)}: no call is named "{call}"; '
                         "define it under calls"
                     )
             for route_name in route.route:

@@ -83,8 +83,13 @@ class Strings:
                 container[key] = text if type(container[key]) is str else 0
         for container, key, pieces in self._splits:
             container[key] = "".join(pieces)
-        for container, names in renames.values():
-            _rename(container, names)
+        if renames:
+            # What has been redacted may be rewritten again, when it is withheld.
+            moved = {identity: _rename(*rename) for identity, rename in renames.items()}
+            self.slots = [
+                (container, moved.get(id(container), {}).get(key, key), is_key)
+                for container, key, is_key in self.slots
+            ]
 
     def _value(self, container: Any, key: Any, name: str, fixed: bool, depth: int) -> None:
         if self._skip and (id(container), key) in self._skip:
@@ -140,17 +145,20 @@ def _holds_no_words(value: Any) -> bool:
     return type(value) is list and set(map(type, value)) <= {float, int}
 
 
-def _rename(container: dict[str, Any], names: dict[str, str]) -> None:
+def _rename(container: dict[str, Any], names: dict[str, str]) -> dict[str, str]:
     """Rename keys in order. Two addresses must not collapse into one `[EMAIL]` key."""
     members = list(container.items())
     taken = container.keys() - names.keys()
     container.clear()
     copies: dict[str, int] = {}
-    for key, member in members:
-        if key in names:
-            key = wanted = names[key]
+    given = {}
+    for old, member in members:
+        if (key := old) in names:
+            key = wanted = names[old]
             while key in taken:
                 copies[wanted] = copies.get(wanted, 1) + 1
                 key = f"{wanted} ({copies[wanted]})"
             taken.add(key)
+            given[old] = key
         container[key] = member
+    return given
