@@ -67,7 +67,8 @@ class _Request(_Message, kw_only=True):
 
 
 class _Response(_Message, kw_only=True):
-    status: int = 0
+    status: int | None = None
+    """Where no answer came, recorders write null, 0 or -1."""
 
 
 class _Entry(msgspec.Struct):
@@ -77,7 +78,8 @@ class _Entry(msgspec.Struct):
 
 def exchanges(path: Path, encoding: str = "utf-8") -> Iterator[Exchange]:
     """The content tells the format: tools save HAR as .har, .json and .txt alike."""
-    for line, value in _values(path, files.whole(path, files.text_lines(path, encoding))):
+    lines = ((n, line.rstrip("\r\n") + "\n") for n, line in files.text_lines(path, encoding))
+    for line, value in _values(path, files.whole(path, lines)):
         if type(value) is dict and type(value.get("log")) is dict:
             value = value["log"].get("entries")
         if type(value) is list:
@@ -118,7 +120,7 @@ def _exchange(path: Path, where: str, value: Any) -> Exchange:
             origin.lower(),
             target if target.startswith("/") or not origin else f"/{target}",
             _recorded(request),
-            response.status,
+            max(response.status or 0, 0),
             _recorded(response),
         )
     except (ValueError, RecursionError) as error:

@@ -70,9 +70,9 @@ def test_list_names_every_shipped_profile():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_json_lines_as_windows_saves_them(check, encoding):
+def test_json_lines_in_any_encoding_and_with_any_line_ends(check, encoding):
     one = json.dumps(line("POST /memories", ADD, ADDED))
-    result = check(f"{one}\r\n\r\n{one}".encode(encoding), "--encoding", encoding[:6].rstrip("-"))
+    result = check(f"{one}\r\n\r{one}".encode(encoding), "--encoding", encoding[:6].rstrip("-"))
     total = "Exchanges: 2 checked, 0 with problems.\n"
     assert (result.exit_code, result.stdout) == (0, f"line 1: {SEEN}line 3: {SEEN}{total}")
 
@@ -126,6 +126,8 @@ def test_a_problem_is_named_and_fails_the_check(check, exchange, problem):
     ("exchange", "shown"),
     [
         (line("DELETE /memories/m1"), 'owner found by the call "fetch"'),
+        (line("GET /memories/m1", status=None), "response  not recorded"),
+        (line("GET /memories/m1", status=-1), "response  not recorded"),
         (line("POST /reset", answer=[{"a": "b"}]), "POST /reset  admin"),
         (line("GET /memories?user_id=al", answer={"hits": [{"a": "b"}]}), "items 1 (1 guessed)"),
         (line("GET /memories/m1", answer={"detail": "no"}, status=404), "status 404"),
