@@ -30,11 +30,14 @@ _running: set[threading.Thread] = set()
 
 
 class _Abandoned(BaseException):
-    """Raised in a thread whose result nobody waits for, as soon as it runs Python code."""
+    """Raised inside a job that is overdue, as soon as it runs Python code.
+
+    Not a TimeoutError: Presidio skips a pattern that raises one, and the text would pass as clean.
+    """
 
 
 class _Watchdog:
-    """Interrupts a detector that has stalled the event loop, with a TimeoutError inside it."""
+    """Interrupts a detector that has stalled the event loop."""
 
     def __init__(self) -> None:
         self.deadline: float | None = None
@@ -59,7 +62,7 @@ class _Watchdog:
     def _interrupt(self, _signal: int, _frame: FrameType | None) -> None:
         if self._overdue():
             self.deadline = None
-            raise TimeoutError
+            raise _Abandoned
 
 
 watchdog = _Watchdog()
@@ -73,6 +76,8 @@ async def run(job: Callable[[], _T], size: int, seconds: float) -> _T:
     watchdog.deadline = time.monotonic() + min(seconds, _LONGEST_INLINE_SECONDS)
     try:
         return job()
+    except _Abandoned:
+        raise TimeoutError from None
     finally:
         watchdog.deadline = None
 

@@ -55,7 +55,7 @@ def test_a_detector_that_stalls_is_given_up_on(site):
         made = [*pool.map(lambda text: call_once(process, FRONTED, text), texts)]
         traffic.flows()
     assert {call.status for call in made} == {503}
-    assert {call.code for call in made} == {"screening_timeout", "detector_failed"}
+    assert {call.code for call in made} == {"screening_timeout"}
     assert call_once(process, FRONTED, unique(CLEAN + PADDING)).status == 200
     assert_none_got_through(site, traffic.calls + made)
     process.popen.terminate()

@@ -1,6 +1,7 @@
 """A plug-in detector that goes wrong when a text tells it to."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from memsieve.detectors.base import Cue, Detector, Finding
@@ -26,8 +27,10 @@ class Faulty(Detector):
             raise RuntimeError(text.raw)
         if "detector, sleep" in text.folded:
             time.sleep(3600)
-        while True:
-            pass
+        with suppress(Exception):  # as libraries do, which must not pass for finding nothing
+            while True:
+                pass
+        return []
 
 
 def install(folder):

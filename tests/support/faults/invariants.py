@@ -27,7 +27,9 @@ def check(site, calls):
     arrived = {STORE: stored(site), FRONTED: [*site.backend.written]}
     everything = arrived[STORE] + arrived[FRONTED]
     for text in everything + [call.body.decode() for call in calls]:
-        assert not any(bad in text for bad in (POISON, DOUBTFUL, EMAIL)), "unscreened"
+        assert not any(bad in text for bad in (POISON, DOUBTFUL, EMAIL)), (
+            f"unscreened: {text[:200]}"
+        )
 
     with Ledger.existing(configs[0].data_dir, configs[0].audit) as ledger:
         entries = [entry for part in query.stream(ledger, query.Filter()) for entry in part]

@@ -126,8 +126,7 @@ class Traffic:
 
     def refused_once_warm(self):
         """On a starved machine, a new process's first use of a detector may outlast its limit."""
-        cold = ("detector_failed", "screening_timeout")
-        return [made for made in self.surprises if made.status and made.code not in cold]
+        return [c for c in self.surprises if c.status and c.code != "screening_timeout"]
 
     def meets(self, code, times=5):
         """Wait for further refusals with this code, and return them."""
