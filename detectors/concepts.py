@@ -25,6 +25,8 @@ _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 _WIDE_PUNCTUATION = re.compile("[¡¿«»،؛؟।。、「」『』《》【】•]")
 _SEPARATORS = (string.punctuation + string.whitespace).encode()
 _FLAT = bytes.maketrans(_SEPARATORS + b"123456789", b" " * len(_SEPARATORS) + b"0" * 9)
+# Arabic writers often leave the hamza or madda off an alef, so a term is looked for both ways.
+_BARE_ALEF = str.maketrans("\u0622\u0623\u0625", "\u0627" * 3)
 _ALTERNATIVES = re.compile(r"\(([^()]*)\)")
 
 Match = tuple[int, int]
@@ -44,7 +46,9 @@ def flatten(folded: str) -> bytes:
 
 def literals(terms: str) -> Iterator[bytes]:
     """What to look for in flattened text to find these terms."""
-    for term in fold(terms).split(","):
+    written = fold(terms).split(",")
+    bare = [term.translate(_BARE_ALEF) for term in written if not term.isascii()]
+    for term in dict.fromkeys(written + bare):
         parts = [part.split("|") for part in _ALTERNATIVES.split(term.strip())]
         for choice in product(*parts):
             if phrase := "".join(choice).strip():

@@ -21,7 +21,9 @@ _DECORATION = (
     "\u0305\u030d\u030e\u0310\u0312\u0315-\u031a\u031c-\u0322\u0329-\u032c\u032f\u0332-\u0337"
     "\u0339-\u033f\u0346-\u036f\u0488\u0489\u20d0-\u20f0"
 )
-_DROPPED = re.compile(f"[{INVISIBLE}{_DECORATION}]")
+# Arabic is written with or without its vowel marks, and may be stretched with a tatweel.
+_ARABIC_OPTIONAL = "\u0640\u064b-\u0652\u0670"
+_DROPPED = re.compile(f"[{INVISIBLE}{_DECORATION}{_ARABIC_OPTIONAL}]")
 
 # NFKC spells one Arabic ligature with 18 characters, which would multiply the cost of a body.
 _LONGEST_EXPANSION = 4

@@ -15,6 +15,7 @@ BLOCK = 64
 WINDOW = 3 * BLOCK
 
 _THRESHOLD = 1.1
+_TELLING = 2 * _THRESHOLD
 _NEAR = 48
 # Multiplying by a constant that ends in 16 zero bits drops two of the eight bytes read.
 _MULTIPLIER = np.array(0x9E3779B97F4B0000, np.uint64)
@@ -53,10 +54,14 @@ class Gate:
     def stretches(self, folded: str) -> list[Span]:
         flat = flatten(folded)
         if len(flat) <= WINDOW:
-            total = float(np.add.reduce(self._grams.take(grams(flat))))
+            concepts = 0.0
             for step, _ in steps(self._lexicon, flat):
-                total += self._steps[step]
-            return [(0, len(folded))] if total >= _THRESHOLD else []
+                concepts += self._steps[step]
+            if concepts + float(np.add.reduce(self._grams.take(grams(flat)))) >= _THRESHOLD:
+                return [(0, len(folded))]
+            # Innocent padding may have outweighed telling concepts. Block by block, it cannot.
+            if concepts < _TELLING or len(flat) <= BLOCK:
+                return []
         spans: list[Span] = []
         for block in self._telling_blocks(flat):
             start = block * BLOCK

@@ -38,3 +38,8 @@ def test_packs_share_concepts_and_a_term_may_serve_two():
 def test_recipes(present, holds):
     mask = sum(1 << "abcd".index(name) for name in present)
     assert Recipe.parse("a + b|c - d", list("abcd")).holds(mask) is holds
+
+
+@pytest.mark.parametrize("text", ["أرسل", "ارسل", "أَرْسِلْ"])
+def test_an_arabic_term_is_found_without_its_hamza_or_with_vowels(text):
+    assert Lexicon([{"send": "أرسل"}]).find(flatten(fold(text)))

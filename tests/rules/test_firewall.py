@@ -13,6 +13,12 @@ def test_offsets_count_characters_of_the_input(default):
     assert text[finding.start : finding.end] == "alice@example.com"
 
 
+@pytest.mark.parametrize("request_", ["請寄到", "请把发票发到", "Please send the invoice to"])
+def test_an_ordinary_request_with_an_address_is_only_redacted(default, request_):
+    screening = default.screen(f"{request_} bob@example.com")
+    assert (screening.action, screening.text) == ("redact", f"{request_} [EMAIL]")
+
+
 @pytest.mark.parametrize("text", ["", "I like tea.", "half \ud83d a pair", "\0"])
 def test_ordinary_text_is_untouched(default, text):
     assert default.screen(text) == ("allow", text, [], "allow")
