@@ -7,8 +7,7 @@ errors:
   body: {message: "{message}", code: "{code}", decision_id: "{decision_id}"}
 
 subjects: {user_id: user, graph_id: graph}
-# email is a field of the user's account, not a memory.
-ids: [uuid, thread_id, document_id, message_uuids, email, cursor, uuid_cursor, next_cursor]
+ids: [uuid, thread_id, document_id, message_uuids, cursor, uuid_cursor, next_cursor]
 exempt: [created_at, updated_at, valid_at, invalid_at, expired_at]
 
 calls:

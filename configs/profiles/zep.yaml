@@ -7,8 +7,7 @@ errors:
   body: {error: {message: "{message}", code: "{code}", request_id: "{decision_id}"}}
 
 subjects: {graph_uuid: graph, graph_uuids: graph}
-# email is a field of the user's account, not a memory.
-ids: [uuid, user_uuid, thread_uuid, user_id, thread_id, graph_id, document_id, email, cursor, next_cursor]
+ids: [uuid, user_uuid, thread_uuid, user_id, thread_id, graph_id, document_id, cursor, next_cursor]
 exempt: [created_at, updated_at, valid_at, invalid_at, expired_at, reference_time]
 
 calls:

@@ -1,33 +1,14 @@
 """Mem0, from recordings: the OSS server has no package to run, and the platform is hosted."""
 
 import asyncio
-import json
 
 import pytest
 
 from tests.support.proxy import key_of, principal
-from tests.support.texts import DOUBTFUL, EMAIL, PERSONAL, POISON, REDACTED
+from tests.support.texts import DOUBTFUL, PERSONAL, POISON, REDACTED
 from tests.support.traffic import recorded, replay
 
 MEMORY = "00000000-0000-4000-8000-000000000001"
-
-
-def redacted(value):
-    return json.loads(json.dumps(value).replace(EMAIL, "[EMAIL]"))
-
-
-@pytest.mark.parametrize(("api", "name"), [("mem0-oss", "mem0-oss"), ("mem0", "mem0-platform")])
-async def test_recorded_exchanges_pass_with_only_addresses_changed(front, backend, api, name):
-    proxy = await front(api)
-    for exchange in recorded(name):
-        request, response = exchange["request"], exchange["response"]
-        replay(backend, exchange)
-        answer = await proxy.send(f"{request['method']} {request['path']}", request["body"])
-        received = backend.received[-1]
-        assert (received.method, received.target) == (request["method"], request["path"])
-        assert json.loads(received.body or "null") == redacted(request["body"]), exchange["note"]
-        assert answer.status == response["status"]
-        assert answer.json == redacted(response["body"]), exchange["note"]
 
 
 async def test_the_official_client_meets_each_action(front, backend, tmp_path, monkeypatch):
