@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 import hyperscan
@@ -62,11 +62,11 @@ class Scanner:
         for detector in self.detectors:
             detector.warm()
 
-    def scan(self, raw: str, name: str = "") -> list[Finding]:
-        """Every detector's findings in `raw`, which the JSON key `name` holds."""
+    def scan(self, raw: str, name: str = "", only: Container[str] | None = None) -> list[Finding]:
+        """The findings in `raw`, which the JSON key `name` holds. `only` names the detectors."""
         findings: list[Finding] = []
         if raw and self.detectors:
-            self._scan(Text(raw, name), findings)
+            self._scan(Text(raw, name), findings, only)
         return _distinct(findings) if len(findings) > 1 else findings
 
     def scan_many(self, strings: Iterable[tuple[str, str]]) -> list[list[Finding]]:
@@ -86,17 +86,17 @@ class Scanner:
                     clean.add(key)
         return results
 
-    def _scan(self, text: Text, findings: list[Finding]) -> None:
+    def _scan(self, text: Text, findings: list[Finding], only: Container[str] | None) -> None:
         hits = self._hits(text.folded)
         for owner, detector in enumerate(self.detectors):
-            if owner in hits or detector.always:
+            if (owner in hits or detector.always) and (only is None or detector.name in only):
                 try:
                     findings += detector.detect(text, hits.get(owner, ()))
                 except Exception as error:
                     raise DetectorFailure(detector.name, type(error).__name__) from None
         if (_DECODING in hits or text.resized) and text.depth < decoding.MAX_DEPTH:
             for layer in decoding.layers(text, hits.get(_DECODING, ())):
-                self._scan(layer, findings)
+                self._scan(layer, findings, only)
 
     def _hits(self, folded: str) -> dict[int, list[Hit]]:
         try:

@@ -27,12 +27,15 @@ class Engine:
         self._scanner = scanner
         self._redactor = redactor
         self._by_finding: dict[tuple[str, str], list[tuple[Rule, Clause]]] = {}
+        self._redacting: set[str] = set()  # The detectors whose findings can lead to a redaction.
         textless = []
         for rule in rules:
             for clause in rule.clauses:
                 if not clause.sources:
                     textless.append((rule, clause))
                     continue
+                if rule.action is Action.REDACT:
+                    self._redacting.update(source.detector for source in clause.sources)
                 for type in clause.sources[0].types:
                     key = clause.sources[0].detector, type
                     self._by_finding.setdefault(key, []).append((rule, clause))
@@ -159,7 +162,7 @@ class Engine:
         field = item.fields[index]
         result = self._redactor.apply(field.text, spans)
         for _ in range(_MOST_REDACTION_ROUNDS):
-            findings = self._scanner.scan(result.text, field.name)
+            findings = self._scanner.scan(result.text, field.name, only=self._redacting)
             again = field._replace(text=result.text)
             matches = self._text_matches(context, item, index, again, findings)
             exposed = {result.original(match) for match in matches if _redacts(match)}

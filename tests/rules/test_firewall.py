@@ -53,3 +53,10 @@ def test_a_detector_failure_is_never_an_allow(alone, monkeypatch):
     monkeypatch.setattr(VolatileDetector, "detect", lambda *_: 1 / 0)
     with pytest.raises(DetectorFailure):
         firewall.screen("Your current account balance is $1,204.50.")
+
+
+def test_checking_a_redaction_runs_only_the_detectors_that_redact(default, monkeypatch):
+    read = []
+    monkeypatch.setattr(VolatileDetector, "detect", lambda _, text, hits: read.append(text) or [])
+    assert default.screen("Your balance is $12, alice@example.com").action == "redact"
+    assert len(read) == 1
