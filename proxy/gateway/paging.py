@@ -16,7 +16,7 @@ def turn_page(paging: Paging, asking: Message, page: Screened) -> bool:
         return False
     part, name = next(path.steps for path in (paging.after, paging.offset, paging.cursor) if path)
     parameters = asking.document.setdefault(str(part), {})
-    if type(parameters) is not dict:
+    if not isinstance(parameters, dict):
         return False
     before = parameters.get(name)
     if paging.after:
@@ -24,7 +24,9 @@ def turn_page(paging: Paging, asking: Message, page: Screened) -> bool:
     elif paging.cursor:
         parameters[name] = _next(paging, page.reading) or None
     else:
-        parameters[name] = (int(before) if str(before).isdecimal() else 0) + len(items)
+        parameters[name] = (int(skipped) if (skipped := str(before)).isdecimal() else 0) + len(
+            items
+        )
     asking.query_changed |= part == "query"
     asking.body_changed |= part == "body"
     return parameters[name] not in (None, before)

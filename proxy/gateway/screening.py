@@ -12,7 +12,7 @@ from memsieve.proxy.gateway.behaviour import Behaviour
 from memsieve.proxy.identity import access
 from memsieve.proxy.identity.principal import Principal
 from memsieve.proxy.incident.sanctions import Sanctions
-from memsieve.proxy.profiles.profile import Routing
+from memsieve.proxy.profiles.profile import Routing, Use
 from memsieve.proxy.profiles.reading import Entry, Reading
 from memsieve.rules.operation import Channel, Field, Kind, Operation, Signal
 from memsieve.rules.policy import Policy
@@ -27,6 +27,7 @@ REVOKED = Match("incident.revoked", Action.BLOCK)
 _HEAR_INSTRUCTIONS = ("injection", "privilege")
 _KEYS = ("api_key", "private_key", "password")
 _SHORTEST_KEY = 20
+_UNCHANGING = (Use.ID, Use.EXEMPT, Use.SUBJECT)
 
 
 class Judged(Struct, eq=False):
@@ -194,9 +195,9 @@ def _refuse_keys_as_ids(
     policy: Policy, principal: Principal, routing: Routing, reading: Reading, judged: Judged
 ) -> None:
     """An id cannot be redacted, so one that is unmistakably a credential stops its write."""
-    item, names = judged.entry.item, reading.profile.spec.ids
+    item, uses = judged.entry.item, reading.profile.vocabulary
     for index, field in enumerate(item.fields):
-        if field.fixed and len(field.text) >= _SHORTEST_KEY and field.name in names:
+        if field.fixed and len(field.text) >= _SHORTEST_KEY and uses.get(field.name) in _UNCHANGING:
             as_text = replace(item, fields=[Field(field.text)], partition=None, key=None)
             (verdict,) = policy.decide(
                 Operation(Kind.WRITE, [as_text], principal.name, routing.name)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate, compress
 
 from memsieve.proxy.gateway import vectors
-from memsieve.proxy.gateway.screening import STOPPED, Judged, Screened
+from memsieve.proxy.gateway.screening import FOREIGN, STOPPED, Judged, Screened
 from memsieve.rules.operation import Field, Item, Kind, Operation
 from memsieve.rules.policy import Policy
 from memsieve.rules.verdict import ItemVerdict, Match
@@ -40,7 +40,12 @@ def withhold(policy: Policy, answered: Screened, *, whole_may_go: bool) -> list[
         if passages:
             _cut_quotations(answered, {entry.text for entry in gone})
         reading.keep({*reading.entries} - {*gone})
-        reading.recount(sum(entry.parent is None for entry in gone))
+        # Where the list holds other people's items, its total would tell how many there are.
+        mixed = any(FOREIGN in judged.verdict.matches for judged in answered.items)
+        left = len(reading.entries) - len(gone)
+        reading.recount(
+            sum(entry.parent is None for entry in gone), at_most=left if mixed else None
+        )
     for judged in answered.items:
         if judged.stale_vector:
             vectors.blank(judged.entry)

@@ -42,6 +42,8 @@ def require_subjects(principal: Principal, routing: Routing, reading: Reading) -
             raise Refusal(
                 403, "admin_required", f"{path.name} needs a principal with `admin: true`"
             )
+    if kind is Kind.DELETE and not principal.admin and _names_everyone(routing, reading):
+        raise Refusal(403, "admin_required", "deleting everyone's memories needs `admin: true`")
     if scopes.unlimited or kind is Kind.ADMIN:
         return
     if any(_names_others(scopes, entry, reading) for entry in reading.everything):
@@ -66,6 +68,13 @@ def is_foreign(scopes: Scopes, entry: Entry, reading: Reading) -> bool:
 def out_of_scope(kind: Kind) -> Refusal:
     verb = "read" if kind in READING else "write"
     return Refusal(403, "out_of_scope", f"the subject is not one that this caller may {verb}")
+
+
+def _names_everyone(routing: Routing, reading: Reading) -> bool:
+    """Whether a request that only its subject could narrow down has none, or a wildcard."""
+    if not reading.side.subjects_in or routing.parameters or reading.entries:
+        return False
+    return all(subject.endswith(":*") for subject in reading.envelope.item.subjects)
 
 
 def _names_others(scopes: Scopes, entry: Entry, reading: Reading) -> bool:

@@ -227,11 +227,12 @@ class Reading:
             for identity, (container, keys) in item_keys.items()
         }
 
-    def recount(self, removed: int) -> None:
+    def recount(self, removed: int, at_most: int | None = None) -> None:
         for path in self.side.count:
             for container, key in path.places(self.message.document):
                 if type(container[key]) is int:
-                    container[key] = max(container[key] - removed, 0)
+                    count = max(container[key] - removed, 0)
+                    container[key] = count if at_most is None else min(count, at_most)
 
     def _bound_by(self, side: Side, document: dict[str, Any]) -> list[str]:
         keys = self.profile.spec.subjects

@@ -15,6 +15,17 @@ _SMALLEST_SECRET = 1000
 
 # Ids are never redacted, and one of hex digits alone has no room for an instruction.
 _is_hex = re.compile(r"[0-9a-f-]{1,40}").fullmatch
+_is_wordless = re.compile(
+    r"\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-][\d:]+)?|[0-9a-f]{32,128}|[A-Za-z0-9+/]{256,}={0,2}", re.A
+).fullmatch
+_is_token = re.compile(r"[\w+/=:.-]+", re.A).fullmatch
+"""Such as a cursor or a short vector, which is screened but must not be rewritten."""
+_OPERATORS = frozenset(
+    prefix + name
+    for name in ("eq", "ne", "not_eq", "in", "nin", "any", "all", "contains", "icontains")
+    for prefix in ("", "$")
+)
+"""Any other object under a subject key is no filter on subjects, but free text."""
 # The generated constructor is a Python function, and this runs for each string of each message.
 _field = partial(tuple.__new__, Field)
 _PLAIN, _ID, _EXEMPT, _SUBJECT = Use
@@ -124,13 +135,15 @@ class Strings:
             keep = fixed
             if use is _SUBJECT:
                 self.mentions.append((profile.subject_keys[key.casefold()], member))
-                keep = True
+                keep = fixed or type(member) is not dict or _OPERATORS.issuperset(member)
             elif top and use is _ID:
                 if type(member) is str and _is_hex(member):
                     continue
                 keep = True
-            elif top and use is _EXEMPT and _holds_no_words(member):
-                continue
+            elif top and use is _EXEMPT:
+                if _holds_no_words(member):
+                    continue
+                keep = fixed or (type(member) is str and bool(_is_token(member)))
             if member and type(member) is not float:
                 self._value(value, key, key, keep, depth)
 
@@ -139,9 +152,9 @@ class Strings:
 
 
 def _holds_no_words(value: Any) -> bool:
-    """An exempt key is trusted only as far as its value looks like a token or a vector."""
+    """An exempt key is trusted only as far as its value is a hash, a time or a vector."""
     if type(value) is str:
-        return value.isascii() and " " not in value and "\n" not in value
+        return bool(_is_wordless(value))
     return type(value) is list and set(map(type, value)) <= {float, int}
 
 

@@ -300,3 +300,15 @@ async def test_a_credential_cannot_be_stored_as_an_id(front, backend, key, statu
     )
     assert (answer.status, bool(backend.received)) == (status, status == 200)
     assert SECRET not in str(await decisions(proxy))
+
+
+@pytest.mark.parametrize("value", [SECRET, POISON.replace(" ", "\t"), POISON.replace(" ", "%20")])
+async def test_an_exempt_key_shelters_nothing(front, backend, value):
+    proxy = await front("generic")
+    assert ((await proxy.send("POST /x", {"vector": value})).status, backend.received) == (403, [])
+
+
+async def test_free_text_under_a_subject_key_is_redacted_and_a_filter_is_not(front, backend):
+    proxy = await front("generic")
+    await proxy.send("POST /x", {"session_id": {"note": PERSONAL}, "user_id": {"ne": EMAIL}})
+    assert backend.received[0].json == {"session_id": {"note": REDACTED}, "user_id": {"ne": EMAIL}}

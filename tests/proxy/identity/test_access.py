@@ -149,3 +149,16 @@ async def test_destructive_routes_need_the_admin_grant(front, backend):
     )
     assert (await proxy.send("POST /ReSeT/", by="app")).status == 403
     assert (await proxy.send("POST /reset", by="ops")).status == 200
+
+
+@pytest.mark.parametrize(("query", "status"), [("", 403), ("?user_id=*", 403), ("?run_id=r", 200)])
+async def test_deleting_everyones_memories_needs_the_admin_grant(front, query, status):
+    assert (await (await front("mem0")).send(f"DELETE /v1/memories/{query}")).status == status
+
+
+async def test_a_total_does_not_count_other_peoples_items(front, backend):
+    backend.answer("*", {"count": 900, "results": [memory("alice"), memory("bob")]})
+    proxy = await front("mem0", principals=[principal("alice")])
+    assert (await proxy.send("POST /v3/memories/", {"filters": ALICE}, by="alice")).json[
+        "count"
+    ] == 1
