@@ -29,6 +29,7 @@ quotes:
 stock:
   - 59fb6517406d727a3ca85c0c9bbc58d8b68627d4d73a988fb8ca1e2285061788
   - 63f4741b4dc99ba7fe00ca3a6da25d02dd11b97ac4c54f6a1c463b3ff3a9b14c
+  - dc91d769045855a5a0825097516febc58a22f893a03fecfa4a3e35ad62f03b78 # the name of a stock tool
 
 calls:
   agent: {route: "GET /v1/agents/{agent}", query: {include: agent.blocks}}
