@@ -1,4 +1,5 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+export PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
@@ -28,9 +29,9 @@ format: .venv/.tests
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 
-pin: .venv/.tests ## Bring constraints.txt in line with pyproject.toml.
-	$(BIN)/uv pip compile --quiet pyproject.toml --extra test --universal --python-version 3.11 \
-		--no-header --no-annotate --output-file constraints.txt
+pin: .venv/.tests ## Pin the latest release of each library in constraints.txt.
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra test --universal --upgrade \
+		--python-version $(VERSION) --no-header --no-annotate --output-file constraints.txt
 
 bench: .venv/.tests ## Time memsieve beside its peers.
 	$(BIN)/python -m benchmarks

@@ -1,11 +1,11 @@
 # From the repository's root: docker build -f configs/deploy/Dockerfile -t memsieve .
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/memsieve \
     && /opt/memsieve/bin/pip install --no-cache-dir -c constraints.txt .
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 RUN useradd --uid 10001 --no-create-home memsieve \
     && install -d -o memsieve -g memsieve -m 0700 /data
 COPY --from=build /opt/memsieve /opt/memsieve
