@@ -25,7 +25,7 @@ def event_stream() -> bytes:
 
 
 async def compare(folder: str) -> None:
-    vector = list(map(random.Random(0).gauss, [0] * 1536, [0.02] * 1536))
+    vector = list(map(random.Random(0).gauss, [0] * 1536, [0.02] * 1536, strict=True))
     personal = (f"Call {n} at +1 415 555 {2000 + n} or mail p{n}@example.com." for n in range(100))
     requests = {
         "A batch of 100 chat turns": add(*texts.chat()[:100]),

@@ -111,7 +111,7 @@ class Recipe(NamedTuple):
     unless: int
 
     @classmethod
-    def parse(cls, recipe: str, names: Sequence[str]) -> "Recipe":
+    def parse(cls, recipe: str, names: Sequence[str]) -> Recipe:
         def mask(group: str) -> int:
             return sum(1 << names.index(name.strip()) for name in group.split("|"))
 

@@ -29,7 +29,7 @@ def names() -> list[str]:
     return sorted(BUILT_IN.keys() | _plug_ins().keys())
 
 
-def create(name: str, options: Mapping[str, object] | None = None) -> "Detector":
+def create(name: str, options: Mapping[str, object] | None = None) -> Detector:
     """Call the detector's factory, with `options` as its keyword arguments."""
     # Built-in names come first, so that installing a package cannot replace one of them.
     target = BUILT_IN.get(name) or _plug_ins().get(name)

@@ -98,7 +98,7 @@ class Text:
             start, end = rewrite.span(start, end)
         return (start, end) if self._parent is None else self._parent(start, end)
 
-    def layer(self, rewrite: Rewrite, *, of_raw: bool = False) -> "Text":
+    def layer(self, rewrite: Rewrite, *, of_raw: bool = False) -> Text:
         """The text that a rewrite of `clean` (or of `raw`) gives, with spans in the original."""
         to_original = self._parent if of_raw else self.span
         layer = Text(rewrite.result, self.name)

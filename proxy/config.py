@@ -147,7 +147,7 @@ class Config(Strict):
                 f"listening on {self.listen} needs principals; add one with `memsieve keys new`"
             )
 
-    def require_reloadable(self, new: "Config") -> None:
+    def require_reloadable(self, new: Config) -> None:
         if new.open_to_loopback and not self.open_to_loopback:
             raise ConfigError("without principals every local caller gets in; restart to allow it")
         for key in type(self).model_fields.keys() - RELOADABLE:

@@ -34,7 +34,7 @@ class Response:
     status: int
     headers: CIMultiDict[str] = field(default_factory=CIMultiDict)
     body: bytes = b""
-    stream: AsyncGenerator[bytes, None] | None = None
+    stream: AsyncGenerator[bytes] | None = None
     """Server-sent events, in place of a body. An empty chunk means that the backend is idle."""
     tables: Sequence[str] = ()
     """Those that an SQL query named, for the log."""
@@ -65,7 +65,7 @@ class Refusal(Exception):
         """Whether memsieve stopped the traffic, rather than found the backend down."""
         return self.code not in ("backend_unavailable", "backend_timeout")
 
-    def of_the_backend(self) -> "Refusal":
+    def of_the_backend(self) -> Refusal:
         """The same fault, found in the backend's answer and so not the caller's."""
         return Refusal(502, self.code, f"the backend's answer was withheld: {self.message}")
 

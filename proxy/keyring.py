@@ -18,7 +18,7 @@ class Keyring:
         self._master = master
 
     @classmethod
-    def load(cls, data_dir: Path) -> "Keyring":
+    def load(cls, data_dir: Path) -> Keyring:
         """The key in the environment, or else the data folder's, which the first start makes."""
         source = VARIABLE
         if (master := os.environb.get(VARIABLE.encode())) is None:

@@ -5,18 +5,15 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from memsieve.rules.errors import UserError
-
-T = TypeVar("T")
 
 _LOOK_SECONDS = 0.25
 
 logger = logging.getLogger(__name__)
 
 
-class Renewed(Generic[T]):
+class Renewed[T]:
     """What `build` makes of `files`. While they are unusable, the last good value serves."""
 
     def __init__(self, files: Iterable[Path | None], build: Callable[[], T]) -> None:

@@ -43,7 +43,7 @@ class Context(NamedTuple):
     key: str | None
 
     @classmethod
-    def of(cls, operation: Operation, item: Item) -> "Context":
+    def of(cls, operation: Operation, item: Item) -> Context:
         return cls(
             operation.kind,
             item.channel,

@@ -32,7 +32,7 @@ class Firewall:
         self.policy = policy
 
     @classmethod
-    def load(cls, *sources: str | Path, pseudonym_key: bytes | None = None) -> "Firewall":
+    def load(cls, *sources: str | Path, pseudonym_key: bytes | None = None) -> Firewall:
         """Load packs by name and policy files by path; with none, the default pack."""
         return cls(Policy.load(sources or ("default",), pseudonym_key=pseudonym_key))
 

@@ -17,8 +17,6 @@ from memsieve.rules.operation import Channel, Kind, Signal
 from memsieve.rules.verdict import Action
 from memsieve.rules.yamlfile import OneOrMore, Strict, as_list
 
-T = TypeVar("T")
-
 
 def _for_each_channel(value: object) -> object:
     if isinstance(value, dict):
@@ -41,6 +39,7 @@ def _as_example(value: object) -> object:
     return value if isinstance(value, dict) else {"text": value}
 
 
+T = TypeVar("T")
 Word = Annotated[str, Field(min_length=1)]
 Several = Annotated[OneOrMore[T], Field(min_length=1)]
 Score = Annotated[float, Field(ge=0, le=1)]

@@ -21,7 +21,7 @@ class Channel(StrEnum):
     AGENT = "agent"
     TOOL = "tool"
 
-    def lowered_to(self, claimed: "Channel") -> "Channel":
+    def lowered_to(self, claimed: Channel) -> Channel:
         """The less trusted of the two: a caller can lower its trust, never raise it."""
         return claimed if _DISTRUST[claimed] > _DISTRUST[self] else self
 

@@ -62,7 +62,7 @@ class Policy:
     @classmethod
     def load(
         cls, sources: Sequence[str | Path] = ("default",), *, pseudonym_key: bytes | None = None
-    ) -> "Policy":
+    ) -> Policy:
         """Load packs by name and files by path, or raise ConfigError.
 
         Without a key, pseudonyms hold only for the life of this object. The packs' own examples

@@ -64,8 +64,7 @@ def as_list(value: object) -> object:
     return value if isinstance(value, list | tuple) or value is None else [value]
 
 
-M = TypeVar("M", bound=BaseModel)
-T = TypeVar("T")
+T = TypeVar("T")  # A `type` alias would get a definition of its own in the JSON Schema.
 OneOrMore = Annotated[list[T], BeforeValidator(as_list)]
 """A list, which may be written without brackets when it has one value."""
 
@@ -73,7 +72,7 @@ OneOrMore = Annotated[list[T], BeforeValidator(as_list)]
 class _Node(NamedTuple):
     value: Any
     line: int
-    children: Mapping[str | int, "_Node"]
+    children: Mapping[str | int, _Node]
     size: int = 1
     height: int = 0
 
@@ -85,7 +84,7 @@ class Document:
     name: str
     root: _Node
 
-    def validate(self, model: type[M]) -> M:
+    def validate[M: BaseModel](self, model: type[M]) -> M:
         try:
             return model.model_validate({} if self.root.value is None else self.root.value)
         except ValidationError as error:
@@ -135,11 +134,11 @@ class Document:
         return self.error(location, message)
 
 
-def load(source: Path | Traversable, model: type[M]) -> M:
+def load[M: BaseModel](source: Path | Traversable, model: type[M]) -> M:
     return read(source).validate(model)
 
 
-def validate(data: Mapping[str, object], model: type[M], name: str) -> M:
+def validate[M: BaseModel](data: Mapping[str, object], model: type[M], name: str) -> M:
     """`load` for values that come from no file, such as command-line flags."""
     return Document(name, _unplaced(dict(data))).validate(model)
 

@@ -99,7 +99,7 @@ class Vocabulary:
     def _phrases(self, flat: bytes, found: set[int]) -> set[int]:
         """The concepts in a sentence. Features of where they stand are added to `found`."""
         words = flat.split(b" ")
-        flat = b" ".join(map(self._spelling.get, words, words))
+        flat = b" ".join(map(self._spelling.get, words, words, strict=True))
         seen: list[tuple[int, int]] = []
         for term, end in self.lexicon.find(flat):
             concept = self.lexicon.concept_of[term]

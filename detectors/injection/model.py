@@ -41,7 +41,7 @@ class Model(NamedTuple):
         np.savez_compressed(path, allow_pickle=False, layout=_layout(vocabulary().names), **arrays)
 
     @classmethod
-    def load(cls, source: Traversable) -> "Model":
+    def load(cls, source: Traversable) -> Model:
         with source.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
             if not np.array_equal(arrays["layout"], _layout(vocabulary().names)):
                 raise ValueError(f"{source} was trained on other concepts or recipes; train again")

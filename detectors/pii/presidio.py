@@ -13,7 +13,7 @@ _PRIVATE_SUFFIXES = (".example", ".test", ".invalid", ".local", ".internal", ".c
 
 
 @cache
-def recognizer(name: str) -> "PatternRecognizer":
+def recognizer(name: str) -> PatternRecognizer:
     from presidio_analyzer import predefined_recognizers
 
     made: PatternRecognizer = getattr(predefined_recognizers, f"{name}Recognizer")()
@@ -39,7 +39,7 @@ def _has_known_suffix(pattern_text: str) -> bool:
 
 
 @cache
-def _suffix_list() -> "TLDExtract":
+def _suffix_list() -> TLDExtract:
     from tldextract import TLDExtract
 
     return TLDExtract(suffix_list_urls=(), cache_dir=None)

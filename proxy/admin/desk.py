@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from memsieve.proxy.admin import requests
-from memsieve.proxy.admin.requests import Given, M, check
+from memsieve.proxy.admin.requests import Given, check
 from memsieve.proxy.admin.settings import Role
 from memsieve.proxy.admin.tokens import Holder
 from memsieve.proxy.audit import query, verify
@@ -26,6 +26,7 @@ from memsieve.proxy.incident.memories import Memory
 from memsieve.proxy.incident.quarantine import State
 from memsieve.proxy.service import Service
 from memsieve.rules.errors import UserError
+from memsieve.rules.yamlfile import Strict
 
 _EXPORTS = {
     "jsonl": ("jsonl", "application/x-ndjson"),
@@ -188,7 +189,7 @@ class Desk:
         options = asked.model_dump(exclude={"reason"})
         return await sweep.sweep(self.service, self._by(asked), **options)
 
-    def _admit(self, role: Role, given: Given, model: type[M]) -> M:
+    def _admit[M: Strict](self, role: Role, given: Given, model: type[M]) -> M:
         self.require(role)
         return check(given, model)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -18,10 +18,9 @@ from memsieve.rules.verdict import Action
 from memsieve.rules.yamlfile import OneOrMore, Strict
 
 Given = Mapping[str, object]
-M = TypeVar("M", bound=Strict)
 
 
-def check(given: Given, model: type[M]) -> M:
+def check[M: Strict](given: Given, model: type[M]) -> M:
     return yamlfile.validate(given, model, "the request")
 
 

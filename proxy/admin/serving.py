@@ -5,7 +5,6 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Generic, TypeVar
 
 from aiohttp import web
 
@@ -15,12 +14,10 @@ from memsieve.proxy.db import DatabaseError, Overloaded
 from memsieve.proxy.exchange import Refusal
 from memsieve.rules.errors import UserError
 
-T = TypeVar("T")
-
 logger = logging.getLogger(__name__)
 
 
-class Routes(Generic[T]):
+class Routes[T]:
     """A table with keys such as `GET /api/decisions/{id}`. The first path that fits is taken."""
 
     def __init__(self, table: Mapping[str, T]) -> None:

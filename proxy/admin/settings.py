@@ -21,7 +21,7 @@ class Role(StrEnum):
     ADMIN = "admin"
     """Revokes, freezes, erases and sweeps."""
 
-    def covers(self, needed: "Role") -> bool:
+    def covers(self, needed: Role) -> bool:
         return list(Role).index(self) >= list(Role).index(needed)
 
 

@@ -52,7 +52,7 @@ class Chain:
         return next(iter(cls.all(c, "WHERE name = ?", [name])), None)
 
     @classmethod
-    def claim(cls, c: Connection, log: str, hashes: Hashes) -> "Tip":
+    def claim(cls, c: Connection, log: str, hashes: Hashes) -> Tip:
         """Take an idle chain, or begin one."""
         for chain in cls.all(c, "WHERE log = ? AND idle = 1", [log]):
             take = "UPDATE audit_chains SET idle = 0 WHERE number = ? AND idle = 1"

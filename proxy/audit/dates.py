@@ -48,7 +48,7 @@ def parse_time(text: str, *, end: bool = False, now: datetime | None = None) -> 
     typed = " ".join(unicodedata.normalize("NFKC", text).split())
     try:
         return _read(typed, end, now).astimezone(UTC)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise UserError(f'"{text[:80]}" is not a time; {_EXAMPLES}') from None
 
 

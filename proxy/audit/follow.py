@@ -43,7 +43,7 @@ class Cursor(msgspec.Struct, forbid_unknown_fields=True):
             return cls({}, set())
         try:
             return msgspec.json.decode(path.read_bytes().decode("utf-8-sig"), type=cls)
-        except (UnicodeError, msgspec.DecodeError):
+        except UnicodeError, msgspec.DecodeError:
             raise UserError(
                 f"{path}: not a cursor of memsieve's; name a file that does not exist yet"
             ) from None

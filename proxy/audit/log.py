@@ -130,7 +130,7 @@ class AuditLog:
         self._outcome_timer = None
         try:
             self._submit_outcomes()
-        except (DatabaseError, Overloaded):
+        except DatabaseError, Overloaded:
             self._retry([])
 
     def _submit_outcomes(self) -> asyncio.Future[None]:

@@ -177,7 +177,7 @@ def boxes(sealed: bytes) -> list[tuple[int, bytes]]:
     """The key and the cipher text of each part. A damaged row reads as an erased one."""
     try:
         return _decode_boxes(sealed) or [(0, b"")]
-    except (msgspec.DecodeError, TypeError):
+    except msgspec.DecodeError, TypeError:
         return [(0, b"")]
 
 

@@ -137,7 +137,7 @@ class Opener:
             return None
         try:
             return cipher.decrypt(box[:_NONCE], box[_NONCE:], None)
-        except (InvalidTag, ValueError):
+        except InvalidTag, ValueError:
             return None
 
     def reseal(self, key: int, box: bytes) -> bytes:

@@ -175,11 +175,11 @@ def verify(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
         print(f"Checkpoints were kept from {began} to {last} UTC.")
 
 
-def _ledger(config: Path | None, data_dir: Path | None) -> "Ledger":
+def _ledger(config: Path | None, data_dir: Path | None) -> Ledger:
     return open_ledger(find_installation(config, data_dir, Needs.LOG))
 
 
-def _filter(context: typer.Context) -> "Filter":
+def _filter(context: typer.Context) -> Filter:
     """The filter that a command's options spell."""
     from memsieve.proxy.audit.query import Filter
 

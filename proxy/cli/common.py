@@ -24,7 +24,7 @@ DataDirOption = Annotated[
 ]
 
 
-def load_settings(config: Path | None, data_dir: Path | None) -> "Config":
+def load_settings(config: Path | None, data_dir: Path | None) -> Config:
     """How every command that is no server finds its installation."""
     from memsieve.proxy.incident.whereabouts import as_served
 

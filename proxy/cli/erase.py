@@ -63,7 +63,7 @@ def erase(
         raise typer.Exit(1)
 
 
-def _print_receipt(receipt: "Receipt") -> None:
+def _print_receipt(receipt: Receipt) -> None:
     say(
         f"Erasure of {receipt.subject} at {clock(receipt.time)} UTC, decision {receipt.decision_id}"
     )

@@ -72,6 +72,6 @@ def list_(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
         _print_grants(f"{issuer.name}:*  issuer={issuer.issuer}", issuer)
 
 
-def _print_grants(who: str, one: "PrincipalSettings | IssuerSettings") -> None:
+def _print_grants(who: str, one: PrincipalSettings | IssuerSettings) -> None:
     scopes = f"read={','.join(one.read) or '-'}  write={','.join(one.write) or '-'}"
     print(printable(f"{who}  channel={one.channel}  {scopes}" + "  admin" * one.admin))

@@ -54,7 +54,7 @@ def mcp(
     if name and not re.fullmatch(r"[\w.-]{1,40}", name):
         raise UserError("--name takes up to 40 letters, digits, dots, dashes and underscores")
 
-    def reread() -> "Config":
+    def reread() -> Config:
         # A desktop client starts us with no shell to expand `~`, in a folder that may be read-only.
         file = config and config.expanduser()
         settings = load_config(file, data_dir=data_dir and data_dir.expanduser())

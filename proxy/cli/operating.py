@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from datetime import datetime
 from enum import Enum, StrEnum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from memsieve.proxy.config import Config
     from memsieve.proxy.incident.acts import Operator
     from memsieve.proxy.service import Service
-
-_T = TypeVar("_T")
 
 
 class Format(StrEnum):
@@ -46,29 +44,29 @@ ReasonOption = Annotated[str, typer.Option(metavar="TEXT", help="For the log.")]
 YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do it; otherwise only preview.")]
 
 
-def operator(reviewer: str | None, reason: str) -> "Operator":
+def operator(reviewer: str | None, reason: str) -> Operator:
     from memsieve.proxy.incident.acts import Operator
 
     try:
         name = (reviewer or "").strip() or getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
+    except KeyError, OSError:  # a container's user may have no name
         name = f"uid-{os.getuid()}"
     return Operator(name, reason or "from the command line")
 
 
-def operate(
+def operate[T](
     config: Path | None,
     data_dir: Path | None,
     needs: Needs,
-    job: "Callable[[Service], Awaitable[_T]]",
-) -> _T:
+    job: Callable[[Service], Awaitable[T]],
+) -> T:
     """Run `job` on the data of a server, whether or not that is running."""
     settings = find_installation(config, data_dir, needs)
     open_ledger(settings).close()
     return run(settings, needs, job)
 
 
-def find_installation(config: Path | None, data_dir: Path | None, needs: Needs) -> "Config":
+def find_installation(config: Path | None, data_dir: Path | None, needs: Needs) -> Config:
     from memsieve.proxy.config import load_config
     from memsieve.proxy.incident.whereabouts import ConfigLost, require_backends
 
@@ -85,7 +83,7 @@ def find_installation(config: Path | None, data_dir: Path | None, needs: Needs) 
     return settings
 
 
-def open_ledger(settings: "Config") -> "Ledger":
+def open_ledger(settings: Config) -> Ledger:
     from memsieve.proxy.audit.ledger import Ledger
     from memsieve.proxy.cluster.safety import require_ready
 
@@ -93,19 +91,19 @@ def open_ledger(settings: "Config") -> "Ledger":
     return Ledger.existing(settings.data_dir, settings.audit)
 
 
-def run(settings: "Config", needs: Needs, job: "Callable[[Service], Awaitable[_T]]") -> _T:
+def run[T](settings: Config, needs: Needs, job: Callable[[Service], Awaitable[T]]) -> T:
     import asyncio
 
     from memsieve.proxy.service import open_service
 
-    async def main() -> _T:
+    async def main() -> T:
         async with open_service(_trimmed(settings, needs)) as service:
             return await job(service)
 
     return asyncio.run(main())
 
 
-def _trimmed(settings: "Config", needs: Needs) -> "Config":
+def _trimmed(settings: Config, needs: Needs) -> Config:
     """An operator needs no agent's key at hand, nor a backend's to revoke its memories."""
     keyless: dict[str, object] = {"key_env": [], "key_sha256": []}
     principals = tuple(principal.model_copy(update=keyless) for principal in settings.principals)

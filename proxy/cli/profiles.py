@@ -76,7 +76,7 @@ def check(
     raise typer.Exit(1 if failed else 0)
 
 
-def _of_the_api(recorded: Iterable["Exchange"], upstream: str) -> Iterator["Exchange"]:
+def _of_the_api(recorded: Iterable[Exchange], upstream: str) -> Iterator[Exchange]:
     """A browser's recording also holds other sites, data URLs and CORS preflights."""
     if not (base := re.fullmatch(r"(https?://[^/]+)?(/.*?)??/?", upstream, re.IGNORECASE)):
         raise UserError("--upstream is not a URL; write one like https://memory.example/api")
@@ -88,7 +88,7 @@ def _of_the_api(recorded: Iterable["Exchange"], upstream: str) -> Iterator["Exch
             yield exchange._replace(target=exchange.target.removeprefix(prefix))
 
 
-def _show(side: str, seen: "Seen") -> None:
+def _show(side: str, seen: Seen) -> None:
     from memsieve.proxy.profiles.survey import Treatment
 
     guessed = f" ({seen.guessed} guessed)" if seen.guessed else ""

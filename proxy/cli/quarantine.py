@@ -67,7 +67,7 @@ def list_items(
     from memsieve.proxy.incident import review
     from memsieve.proxy.incident.quarantine import State
 
-    async def job(service: "Service") -> tuple[list[review.Case], int]:
+    async def job(service: Service) -> tuple[list[review.Case], int]:
         wanted = None if state is Shown.ALL else State(state)
         cases = await review.queue(service, state=wanted, limit=limit + 1, **_filters(context))
         return cases, service.log.quarantine.counts()[State.RELEASING]
@@ -155,7 +155,7 @@ def release(
     """Perform the held writes, and let their text pass. Exits with 1 unless all were released."""
     from memsieve.proxy.incident import releasing
 
-    async def job(service: "Service") -> list["Settled"]:
+    async def job(service: Service) -> list[Settled]:
         chosen, by = await _chosen(service, context), operator(reviewer, reason)
         return await releasing.release(service, chosen, by, redacted=redacted, again=again)
 
@@ -180,7 +180,7 @@ def reject(
     """Turn held items down for good. Exits with 1 unless all were rejected."""
     from memsieve.proxy.incident import review
 
-    async def job(service: "Service") -> list["Settled"]:
+    async def job(service: Service) -> list[Settled]:
         chosen = await _chosen(service, context)
         return await review.reject(service, chosen, operator(reviewer, reason))
 
@@ -191,7 +191,7 @@ def _filters(context: typer.Context) -> dict[str, Any]:
     return {name: context.params[name] for name in _FILTERS if context.params[name] is not None}
 
 
-async def _chosen(service: "Service", context: typer.Context) -> Sequence[str]:
+async def _chosen(service: Service, context: typer.Context) -> Sequence[str]:
     from memsieve.proxy.incident import review
 
     ids, everything, filters = (
@@ -204,7 +204,7 @@ async def _chosen(service: "Service", context: typer.Context) -> Sequence[str]:
     return ids or [case.id for case in await review.queue(service, limit=_EVERY_ITEM, **filters)]
 
 
-def _report(results: Sequence["Settled"], wanted: str, format: Format) -> None:
+def _report(results: Sequence[Settled], wanted: str, format: Format) -> None:
     if format is Format.JSON:
         print_json(results)
     else:
@@ -218,7 +218,7 @@ def _report(results: Sequence["Settled"], wanted: str, format: Format) -> None:
         raise typer.Exit(1)
 
 
-def _print_field(field: "Marked") -> None:
+def _print_field(field: Marked) -> None:
     """Every line has a margin, so that a text cannot pass itself off as this command's words."""
     say(f"{field.name or '(a key)'}:")
     text = ""

@@ -86,7 +86,7 @@ def revoke(
         print_json({"undone": undo}) if format is Format.JSON else say(f"Undone: {undo}")
         return
 
-    async def job(service: "Service") -> tuple["Plan", str | None]:
+    async def job(service: Service) -> tuple[Plan, str | None]:
         plan = await revocation.plan(service, selection)
         return plan, await revocation.revoke(service, plan, by) if yes and plan.memories else None
 
@@ -130,7 +130,7 @@ def unfreeze(
     say(f"Unfrozen: {agent}")
 
 
-def _print_plan(plan: "Plan", act: str | None) -> None:
+def _print_plan(plan: Plan, act: str | None) -> None:
     for memory in plan.memories[:_MOST_PRINTED]:
         print_memory(memory)
     if len(plan.memories) > _MOST_PRINTED:
@@ -149,7 +149,7 @@ def _print_plan(plan: "Plan", act: str | None) -> None:
         remark("No stored memory matches.")
 
 
-def _print_standing(acts: list["Standing"], format: Format) -> None:
+def _print_standing(acts: list[Standing], format: Format) -> None:
     if format is Format.JSON:
         print_json(acts)
     elif acts:

@@ -155,7 +155,7 @@ def diff(
             rules = ", ".join(sorted({match.rule for match in change.matches}))
             yield change.matches[0].start, f"{move}  {rules}"
 
-    async def compare_stored(service: "Service") -> None:
+    async def compare_stored(service: Service) -> None:
         from memsieve.proxy.incident.holdings import stored_items
 
         async for backend, item in stored_items(service):
@@ -235,7 +235,7 @@ def _outcome(verdict: ItemVerdict) -> str:
     return f"{verdict.action}{observed}"
 
 
-def _table(channel: Channel, result: "Evaluation") -> Iterator[str]:
+def _table(channel: Channel, result: Evaluation) -> Iterator[str]:
     width = max(20, *(len(printable(name)) for name in [*result.sources, *result.languages]))
 
     def row(name: str, attacks: object, recall: object, ordinary: object, alarms: object) -> str:

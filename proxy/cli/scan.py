@@ -79,7 +79,7 @@ def policy_sources(
 
 def load_policy(
     sources: Sequence[str] | None, config: Path | None, data_dir: Path | None
-) -> "Policy":
+) -> Policy:
     from memsieve.rules.policy import Policy
 
     chosen = policy_sources(sources, config, data_dir)
@@ -104,7 +104,7 @@ def warn(message: object) -> None:
     remark(f"memsieve: {message}")
 
 
-def _filter(firewall: "Firewall", path: Path, channel: Channel, encoding: str) -> Iterator[Action]:
+def _filter(firewall: Firewall, path: Path, channel: Channel, encoding: str) -> Iterator[Action]:
     """One line out for each line in. One that cannot be screened comes out blocked."""
     from memsieve.detectors.scanner import DetectorFailure
     from memsieve.proxy.inputs import files, rows
@@ -123,7 +123,7 @@ def _filter(firewall: "Firewall", path: Path, channel: Channel, encoding: str) -
         yield answer["action"]
 
 
-def _as_json(screening: "Screening") -> dict[str, Any]:
+def _as_json(screening: Screening) -> dict[str, Any]:
     findings = [
         {key: getattr(match, key) for key in ("rule", "detector", "type", "start", "end", "score")}
         | ({"observed": True} if match.observed else {})
@@ -132,7 +132,7 @@ def _as_json(screening: "Screening") -> dict[str, Any]:
     return {"action": screening.action, "text": screening.text, "findings": findings}
 
 
-def _report(firewall: "Firewall", paths: list[Path], channel: Channel, encoding: str) -> Action:
+def _report(firewall: Firewall, paths: list[Path], channel: Channel, encoding: str) -> Action:
     from memsieve.detectors.scanner import DetectorFailure
     from memsieve.proxy.inputs.records import find_files, records
 

@@ -69,7 +69,7 @@ def serve(
         asyncio.run(supervisor.supervise(reread, _announce))
 
 
-def _announce(config: "Config", url: str, admin_url: str) -> None:
+def _announce(config: Config, url: str, admin_url: str) -> None:
     lines = [
         f"memsieve is serving {backend.url or 'the built-in store'} on {url}{backend.prefix}"
         for backend in config.backends

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from memsieve.proxy.store.integrity import Problem
     from memsieve.proxy.store.tenants import Tenant, Tenants
 
-T = TypeVar("T")
 
 app = typer.Typer(help="Maintain, check and reindex the built-in store.", no_args_is_help=True)
 
@@ -27,7 +26,7 @@ def maintain(
     """Archive what is long invalid, long unrecalled, or past a scope's cap."""
     from memsieve.proxy.store import maintenance, rows
 
-    async def work(store: "Tenants") -> None:
+    async def work(store: Tenants) -> None:
         for tenant in await store.all():
             counts = await maintenance.maintain(
                 tenant, store.settings.maintenance, store.metrics, rows.now(), dry_run=dry_run
@@ -43,7 +42,7 @@ def maintain(
 def check(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
     """Find rows changed outside memsieve, and indexes that are out of step. Exits 1 if any."""
 
-    async def work(store: "Tenants") -> set[str]:
+    async def work(store: Tenants) -> set[str]:
         return {problem.kind for tenant in await store.all() for problem in await _show(tenant)}
 
     if not (kinds := _run(config, data_dir, work)):
@@ -65,7 +64,7 @@ def accept(
     """After tampering or a restore: delete rows with broken seals, and trust the rest again."""
     from memsieve.proxy.store import integrity
 
-    async def work(store: "Tenants") -> int:
+    async def work(store: Tenants) -> int:
         count = 0
         for tenant in await store.all():
             problems = await _show(tenant)
@@ -88,7 +87,7 @@ def reindex(config: ConfigOption = None, data_dir: DataDirOption = None) -> None
     from memsieve.proxy.store import integrity
     from memsieve.proxy.store.embeddings import Embedder
 
-    async def work(store: "Tenants") -> None:
+    async def work(store: Tenants) -> None:
         embeddings = store.settings.embeddings
         embedder = Embedder(embeddings, store.metrics) if embeddings else None
         try:
@@ -102,7 +101,7 @@ def reindex(config: ConfigOption = None, data_dir: DataDirOption = None) -> None
     _run(config, data_dir, work)
 
 
-async def _show(tenant: "Tenant") -> list["Problem"]:
+async def _show(tenant: Tenant) -> list[Problem]:
     from memsieve.proxy.store import integrity
 
     problems = [problem async for problem in integrity.check(tenant)]
@@ -112,8 +111,8 @@ async def _show(tenant: "Tenant") -> list["Problem"]:
     return problems
 
 
-def _run(
-    config: Path | None, data_dir: Path | None, work: Callable[["Tenants"], Awaitable[T]]
+def _run[T](
+    config: Path | None, data_dir: Path | None, work: Callable[[Tenants], Awaitable[T]]
 ) -> T:
     import asyncio
 

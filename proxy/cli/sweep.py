@@ -74,7 +74,7 @@ def sweep(
 
 
 @contextmanager
-def _progress_bar() -> Iterator["Progress"]:
+def _progress_bar() -> Iterator[Progress]:
     """Few APIs tell their total, so the bar only pulses beside a count."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeElapsedColumn
@@ -91,7 +91,7 @@ def _progress_bar() -> Iterator["Progress"]:
         yield lambda backend, screened: bar.update(task, description=backend, completed=screened)
 
 
-def _print_report(report: "Report", applied: bool) -> None:
+def _print_report(report: Report, applied: bool) -> None:
     if report.findings:
         print_table(
             ["MEMORY", "SUBJECTS", "ACTION", "RULES", "DONE"],

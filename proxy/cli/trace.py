@@ -64,7 +64,7 @@ def trace(
         raise typer.Exit(1)
 
 
-def print_memory(memory: "Memory") -> None:
+def print_memory(memory: Memory) -> None:
     state = " (revoked)" if memory.revoked else "" if memory.stored else _unstored(memory)
     owners = " ".join(memory.subjects)
     say(f"  #{memory.number:<2} {memory.id or '(no id)'}  {owners}{state}")
@@ -80,13 +80,13 @@ def print_memory(memory: "Memory") -> None:
         say(f"      {_evidence(memory)}")
 
 
-def _unstored(memory: "Memory") -> str:
+def _unstored(memory: Memory) -> str:
     return (
         f" (not stored: {memory.action if memory.action in ('block', 'quarantine') else 'failed'})"
     )
 
 
-def _evidence(memory: "Memory") -> str:
+def _evidence(memory: Memory) -> str:
     words = {
         "stated": f"stated to derive from #{memory.parent}",
         "overlap": f"overlaps #{memory.parent} by {memory.overlap:.0%}",
@@ -96,7 +96,7 @@ def _evidence(memory: "Memory") -> str:
     return words + ", which only order in time ties in" * loose
 
 
-def _read(read: "Read") -> str:
+def _read(read: Read) -> str:
     verb = "possibly read, through SQL, by" if read.possible else "read by"
     again = f"; {counted(read.count, 'time')} until {clock(read.last)}" * (read.count > 1)
     return f"{verb} {read.principal} at {clock(read.time)}, decision {read.decision_id}{again}"

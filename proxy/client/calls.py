@@ -2,16 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Generic, NamedTuple, ParamSpec, TypeVar
+from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 import msgspec
 
 from memsieve.proxy.store import api
-
-P = ParamSpec("P")
-T = TypeVar("T")
-Out = TypeVar("Out", bound=api.Output)
 
 DECISION = "Memsieve-Decision"
 
@@ -41,7 +37,7 @@ class Answer(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Call(Generic[T]):
+class Call[T]:
     method: str
     target: str
     decode: Callable[[Answer], T]
@@ -64,7 +60,7 @@ class Call(Generic[T]):
         raise Refused(answer.status, problem)
 
 
-def _reading(
+def _reading[Out: api.Output, T](
     route: str, gives: type[Out], empty: Callable[[], T], asked: object = None
 ) -> Call[Out | T]:
     def decode(answer: Answer) -> Out | T:
@@ -74,7 +70,7 @@ def _reading(
     return Call(method, target, decode, empty, body)
 
 
-def _writing(
+def _writing[Out: api.Output](
     route: str, gives: type[Out], asked: object = None, if_match: int | None = None
 ) -> Call[Out | api.Held | None]:
     def decode(answer: Answer) -> Out | api.Held | None:
@@ -96,14 +92,14 @@ def _request(route: str, asked: object) -> tuple[str, str, bytes | None]:
     return method, path, msgspec.json.encode(asked)
 
 
-def _reads(
+def _reads[**P, Out: api.Output, T](
     route: str, takes: Callable[P, api.Input], gives: type[Out], empty: Callable[[], T]
 ) -> Callable[P, Call[Out | T]]:
     """A call whose keyword arguments are the fields of a request."""
     return lambda *args, **fields: _reading(route, gives, empty, takes(*args, **fields))
 
 
-def _writes(
+def _writes[**P, Out: api.Output](
     route: str, takes: Callable[P, api.Input], gives: type[Out]
 ) -> Callable[P, Call[Out | api.Held | None]]:
     return lambda *args, **fields: _writing(route, gives, takes(*args, **fields))

@@ -4,7 +4,7 @@ import http.client
 import logging
 from collections.abc import Callable, Coroutine
 from contextlib import closing
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, Self
 from urllib.parse import urlsplit
 
 from memsieve.proxy.client import calls
@@ -14,9 +14,6 @@ if TYPE_CHECKING:
     import aiohttp
 
 log = logging.getLogger("memsieve.client")
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 class _Base:
@@ -43,7 +40,7 @@ class _Base:
         credential = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         return {"Content-Type": "application/json", **credential, **call.headers}
 
-    def _instead(self, call: Call[T], outage: Unavailable) -> T:
+    def _instead[T](self, call: Call[T], outage: Unavailable) -> T:
         if not self._degrade:
             raise outage
         log.warning("memsieve: skipped %s %s: %s", call.method, call.target.split("?")[0], outage)
@@ -55,8 +52,8 @@ def _unreachable(error: Exception) -> Unavailable:
     return Unavailable(f"cannot reach the firewall ({type(error).__name__})")
 
 
-def _blocking(make: Callable[P, Call[T]]) -> Callable[Concatenate["Client", P], T]:
-    def method(self: "Client", /, *args: P.args, **kwargs: P.kwargs) -> T:
+def _blocking[**P, T](make: Callable[P, Call[T]]) -> Callable[Concatenate[Client, P], T]:
+    def method(self: Client, /, *args: P.args, **kwargs: P.kwargs) -> T:
         call = make(*args, **kwargs)
         try:
             return self._send(call)
@@ -66,10 +63,10 @@ def _blocking(make: Callable[P, Call[T]]) -> Callable[Concatenate["Client", P], 
     return method
 
 
-def _awaited(
+def _awaited[**P, T](
     make: Callable[P, Call[T]],
-) -> Callable[Concatenate["AsyncClient", P], Coroutine[None, None, T]]:
-    async def method(self: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> T:
+) -> Callable[Concatenate[AsyncClient, P], Coroutine[None, None, T]]:
+    async def method(self: AsyncClient, /, *args: P.args, **kwargs: P.kwargs) -> T:
         call = make(*args, **kwargs)
         try:
             return await self._send(call)
@@ -102,7 +99,7 @@ class Client(_Base):
         except Unavailable:
             return False
 
-    def _send(self, call: Call[T]) -> T:
+    def _send[T](self, call: Call[T]) -> T:
         try:
             url = urlsplit(self._address(call))
             kind = (
@@ -121,7 +118,7 @@ class Client(_Base):
 class AsyncClient(_Base):
     """Keeps its connections open: use it with `async with`, or call `close()`."""
 
-    _session: "aiohttp.ClientSession | None" = None
+    _session: aiohttp.ClientSession | None = None
 
     add = _awaited(calls.add)
     get = _awaited(calls.get)
@@ -154,7 +151,7 @@ class AsyncClient(_Base):
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
 
-    async def _send(self, call: Call[T]) -> T:
+    async def _send[T](self, call: Call[T]) -> T:
         import aiohttp
         from yarl import URL
 

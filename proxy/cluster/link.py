@@ -8,7 +8,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from typing import Self, TypeVar
+from typing import Self
 
 from prometheus_client import CollectorRegistry, Gauge
 from redis import RedisError
@@ -16,8 +16,6 @@ from redis.asyncio import Redis
 
 from memsieve.proxy.keyring import Keyring
 from memsieve.rules.errors import ConfigError
-
-T = TypeVar("T")
 
 _ANSWER_SECONDS = 0.25
 """The longest that a request waits for Redis, and then only until the loss is noticed."""
@@ -41,7 +39,7 @@ class Link:
         try:
             self.redis: Redis = Redis.from_url(url, protocol=2, socket_timeout=None)
             self.redis.connection_pool.make_connection()  # type: ignore[no-untyped-call]
-        except (ValueError, TypeError, RedisError):
+        except ValueError, TypeError, RedisError:
             # The library's message would quote parts of the password.
             raise ConfigError(
                 "the Redis URL cannot be read; write redis://:PASSWORD@HOST:PORT/0, and"
@@ -75,7 +73,7 @@ class Link:
         with suppress(*_FAILURES):
             await self.redis.aclose()
 
-    async def attempt(self, call: Callable[[], Awaitable[T]]) -> T | None:
+    async def attempt[T](self, call: Callable[[], Awaitable[T]]) -> T | None:
         """None if Redis is lost or slow. After one such call, no other waits until it is back."""
         if not self.up:
             return None

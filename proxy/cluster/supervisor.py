@@ -73,12 +73,12 @@ async def supervise(reread: Callable[[], Config], announce: Announce) -> None:
             await _stop(workers, ports, config.grace + _CLOSING_SECONDS)
 
 
-def _reload(workers: list["_Worker"]) -> None:
+def _reload(workers: list[_Worker]) -> None:
     for worker in workers:
         worker.send(RELOAD)
 
 
-async def _stop(workers: list["_Worker"], ports: Ports, seconds: float) -> None:
+async def _stop(workers: list[_Worker], ports: Ports, seconds: float) -> None:
     # While any copy of a socket is open, callers are queued where they should be refused.
     ports.close()
     await asyncio.gather(*(worker.stop(seconds) for worker in workers))

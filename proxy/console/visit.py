@@ -43,7 +43,7 @@ class Links:
         try:
             box = base64.urlsafe_b64decode(f"{sealed}==")
             plain = self._cipher.decrypt(box[:_NONCE], box[_NONCE:], None)
-        except (InvalidTag, ValueError):
+        except InvalidTag, ValueError:
             raise UserError("this link is damaged, or is from another installation") from None
         return msgspec.json.decode(plain, type=dict[str, Any])
 

@@ -9,11 +9,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager
 from functools import lru_cache
 from itertools import chain, islice
-from typing import Any, Literal, Protocol, Self, TypeVar
+from typing import Any, Literal, Protocol, Self
 
 from memsieve.rules.errors import UserError
 
-T = TypeVar("T")
 Row = tuple[Any, ...]
 Dialect = Literal["sqlite", "postgresql"]
 
@@ -142,7 +141,7 @@ def marks(values: Sized) -> str:
     return ",".join("?" * len(values)) or "NULL"
 
 
-def portions(values: Iterable[T], size: int = 1_000) -> Iterator[list[T]]:
+def portions[T](values: Iterable[T], size: int = 1_000) -> Iterator[list[T]]:
     """`values` in lists that are short enough for `IN (...)`."""
     rest = iter(values)
     while portion := list(islice(rest, size)):

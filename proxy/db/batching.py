@@ -4,12 +4,8 @@ import asyncio
 import threading
 from collections.abc import Callable, Sequence
 from queue import SimpleQueue
-from typing import Generic, TypeVar
 
 from memsieve.proxy.db.base import DatabaseError
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 _PATIENCE_SECONDS = 15
 
@@ -18,7 +14,7 @@ class Overloaded(Exception):
     """More work is waiting for the disk than the queue may hold."""
 
 
-class GroupCommit(Generic[Job, Result]):
+class GroupCommit[Job, Result]:
     """Hands the jobs of one event loop to `commit`, a batch at a time, on a thread of its own.
 
     `commit` returns a result or an exception for each job, in order. If it raises, the whole batch

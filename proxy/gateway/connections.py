@@ -61,7 +61,7 @@ class Connection(asyncio.Protocol):
         body, self._chunks, self._size = b"".join(self._chunks), [], 0
         return body
 
-    async def chunks(self, idle_seconds: float) -> AsyncGenerator[bytes, None]:
+    async def chunks(self, idle_seconds: float) -> AsyncGenerator[bytes]:
         """The rest of a stream, with an empty chunk whenever it has been idle for that long."""
         while self._chunks or not self.complete:
             if not self._chunks:
@@ -100,7 +100,7 @@ class Connection(asyncio.Protocol):
         self.heard = True
         try:
             self._parser.feed_data(data)
-        except (httptools.HttpParserError, httptools.HttpParserUpgrade):
+        except httptools.HttpParserError, httptools.HttpParserUpgrade:
             self.fail(ConnectionError("the answer is not HTTP, or was not asked for"))
         if not self._head_read:
             self._size += len(data)

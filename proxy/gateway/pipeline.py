@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from memsieve.proxy.exchange import Backend, NeedsReview, Refusal, Request, Response
 from memsieve.proxy.gateway import holding, load, paging, vectors, work
@@ -29,7 +29,6 @@ from memsieve.rules.verdict import Action, Match
 if TYPE_CHECKING:
     from memsieve.proxy.store.embeddings import Model
 
-_T = TypeVar("_T")
 
 _HELD = Reply(status=202, body={"status": "quarantined", "quarantine_id": "{quarantine_id}"})
 _STREAMED_ITEMS_KEPT = 1000
@@ -45,7 +44,7 @@ class Pipeline:
     live: Live
     rates: Rates
     recorder: Recorder
-    embedder: "Model | None" = None
+    embedder: Model | None = None
 
     def __post_init__(self) -> None:
         work.watchdog.start()
@@ -181,14 +180,14 @@ class Pipeline:
         return response, cleaned.screened
 
     async def _stream(
-        self, transit: Transit, response: Response, chunks: AsyncGenerator[bytes, None]
+        self, transit: Transit, response: Response, chunks: AsyncGenerator[bytes]
     ) -> Response:
         await self.recorder.record(transit)
         return replace(response, stream=self._events(transit, chunks))
 
     async def _events(
-        self, transit: Transit, chunks: AsyncGenerator[bytes, None]
-    ) -> AsyncGenerator[bytes, None]:
+        self, transit: Transit, chunks: AsyncGenerator[bytes]
+    ) -> AsyncGenerator[bytes]:
         """Once a stream has begun, a failure can only cut it off, by raising the refusal."""
         answers = Answers(self.settings, self.reader, self.screener)
         screen = EventScreen(answers, transit, self.limits.response_bytes)
@@ -217,7 +216,7 @@ class Pipeline:
         except Exception as error:
             raise await self.recorder.record_failure(transit, error) from None
 
-    def _work(self, size: int, job: Callable[[], _T]) -> Awaitable[_T]:
+    def _work[T](self, size: int, job: Callable[[], T]) -> Awaitable[T]:
         return work.run(job, size, self.limits.screening_seconds)
 
 

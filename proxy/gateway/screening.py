@@ -50,7 +50,7 @@ class Screened(Struct):
     action: Action = Action.ALLOW
     would_be: Action = Action.ALLOW
 
-    def sum_up(self) -> "Screened":
+    def sum_up(self) -> Screened:
         """Derive the message's verdict from its items'."""
         if matches := [match for judged in self.items for match in judged.verdict.matches]:
             self.matches = matches

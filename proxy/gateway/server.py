@@ -106,7 +106,7 @@ class Gateway:
                 f"the body took longer than the limit of {self._limits.body_seconds:g} seconds"
             )
             raise Refusal(408, "slow_body", message) from None
-        except (ConnectionError, web.RequestPayloadError):
+        except ConnectionError, web.RequestPayloadError:
             raise Refusal(400, "unreadable_body", "the body broke off") from None
 
     async def _deliver(self, http: web.BaseRequest, response: Response) -> web.Response:
@@ -121,7 +121,7 @@ class Gateway:
         return answer
 
     async def _stream(
-        self, http: web.BaseRequest, response: Response, events: AsyncGenerator[bytes, None]
+        self, http: web.BaseRequest, response: Response, events: AsyncGenerator[bytes]
     ) -> web.StreamResponse:
         answer = web.StreamResponse(status=response.status, headers=response.headers)
         try:
@@ -130,7 +130,7 @@ class Gateway:
                 async for event in events:
                     with self._deadline(http):
                         await answer.write(event)
-        except (Refusal, ConnectionError):
+        except Refusal, ConnectionError:
             # Ending it in good order would pass a stream that was cut short for a whole one.
             if http.transport:
                 http.transport.close()

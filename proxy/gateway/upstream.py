@@ -124,7 +124,7 @@ class Upstream:
         """A connection is reused only under its own context, so a renewed one holds at once."""
         return self._contexts.get() if self._contexts else None
 
-    async def _events(self, connection: Connection) -> AsyncGenerator[bytes, None]:
+    async def _events(self, connection: Connection) -> AsyncGenerator[bytes]:
         try:
             async for chunk in connection.chunks(_IDLE_SECONDS):
                 yield chunk

@@ -20,7 +20,7 @@ _CHOICES = (
 )
 
 
-async def renew(model: "Model | None", entries: Sequence[Entry]) -> None:
+async def renew(model: Model | None, entries: Sequence[Entry]) -> None:
     """Give each entry the vector of its redacted text, in the form that it came in."""
     places = [(entry, *place) for entry in entries for place in _vectors(entry)]
     if not places:
@@ -30,7 +30,7 @@ async def renew(model: "Model | None", entries: Sequence[Entry]) -> None:
         raise Refusal(403, "stale_vector", _CHOICES)
     try:
         matrix = await model.embed([entry.text for entry, _, _ in places])
-    except (aiohttp.ClientError, TimeoutError, ValueError):
+    except aiohttp.ClientError, TimeoutError, ValueError:
         raise Refusal(502, "embedding_failed", "the redacted text could not be embedded") from None
     if [len(vector) for vector in matrix] != sizes:
         raise Refusal(

@@ -15,9 +15,6 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import lru_cache
 from types import FrameType
-from typing import TypeVar
-
-_T = TypeVar("_T")
 
 _INLINE_BYTES = 32_768
 _LONGEST_INLINE_SECONDS = 15
@@ -68,7 +65,7 @@ class _Watchdog:
 watchdog = _Watchdog()
 
 
-async def run(job: Callable[[], _T], size: int, seconds: float) -> _T:
+async def run[T](job: Callable[[], T], size: int, seconds: float) -> T:
     """Raises TimeoutError after `seconds`. `size` is that of the message, in bytes."""
     if size > _INLINE_BYTES:
         async with asyncio.timeout(seconds), _lane(asyncio.get_running_loop(), size > _HUGE_BYTES):
@@ -91,9 +88,9 @@ def _lane(_: asyncio.AbstractEventLoop, huge: bool) -> asyncio.Semaphore:
     return asyncio.Semaphore(2)
 
 
-async def _on_a_thread(job: Callable[[], _T]) -> _T:
+async def _on_a_thread[T](job: Callable[[], T]) -> T:
     """No pool: a detector that never returns would keep its place there, and prevent an exit."""
-    outcome: Future[_T] = Future()
+    outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()
 
     def work() -> None:

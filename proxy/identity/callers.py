@@ -35,7 +35,7 @@ class Callers:
         self,
         principals: Sequence[PrincipalSettings],
         issuers: Sequence[IssuerSettings] = (),
-        earlier: "Callers | None" = None,
+        earlier: Callers | None = None,
     ) -> None:
         """The keys that `earlier` has fetched are kept, so that a reload needs no issuer."""
         self._tokens: Tokens | None = None

@@ -47,7 +47,7 @@ class Tokens:
         try:
             unverified = jwt.decode_complete(token, options={"verify_signature": False})
             settings, key_set = self._by_issuer[unverified["payload"]["iss"]]
-        except (jwt.PyJWTError, KeyError, TypeError, ValueError):
+        except jwt.PyJWTError, KeyError, TypeError, ValueError:
             return None
         header = unverified["header"]
         if header.get("alg") not in settings.algorithms:

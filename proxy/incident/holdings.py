@@ -83,7 +83,7 @@ class Holdings:
         for kind in self.kinds:
             try:
                 request = self.request(kind.fetch, values) if kind.fetch else None
-            except (Refusal, UnicodeError):  # not an id of this kind
+            except Refusal, UnicodeError:  # not an id of this kind
                 continue
             if request and (answer := await self._read(request, _NOT_AN_ID)):
                 entries = [entry for entry in answer[1].entries if entry.item.id == id]

@@ -56,7 +56,7 @@ def lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
         raise InputError(f'unknown encoding "{encoding}"; use a name such as utf-16') from None
     except UnicodeError:
         raise InputError(f"{path}: not {encoding} text; {_ENCODING_ADVICE}") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+    except gzip.BadGzipFile, EOFError, zlib.error:
         raise InputError(f"{path}: not a whole gzip file; copy it again") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; check the path") from None

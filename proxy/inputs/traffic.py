@@ -100,7 +100,7 @@ def _values(path: Path, text: str) -> Iterator[tuple[int, Any]]:
         except json.JSONDecodeError as error:
             cause = f"{error.lineno}: not valid JSON ({error.msg})"
             raise InputError(f"{path}:{cause}; {_EXPECTED}") from None
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             raise InputError(f"{path}:{line}: too deep, or a number too long; remove it") from None
         yield line, value
 

@@ -168,7 +168,7 @@ def _renamed(blocks: list[Any], old: str, new: str) -> list[Any]:
     ]
 
 
-def _pairs(first: list[Any], second: list[Any]) -> "zip[tuple[Any, Any]]":
+def _pairs(first: list[Any], second: list[Any]) -> zip[tuple[Any, Any]]:
     return zip(first, second, strict=False)
 
 

@@ -28,7 +28,7 @@ class Child:
         """An abandoned call stays, so that its late answer cannot pass for another call's."""
 
     @classmethod
-    async def start(cls, command: Sequence[str]) -> "Child":
+    async def start(cls, command: Sequence[str]) -> Child:
         """Its standard error is ours. Our keys and tokens are not its business."""
         environment = {k: v for k, v in os.environ.items() if not k.startswith("MEMSIEVE_")}
         try:
@@ -43,7 +43,7 @@ class Child:
                 "as a desktop client's PATH is short"
             ) from None
 
-    def send(self, message: Rpc) -> "asyncio.Future[Rpc | None] | None":
+    def send(self, message: Rpc) -> asyncio.Future[Rpc | None] | None:
         """For a request, its answer to come, which is None if the request is abandoned."""
         if self._ended or self._input.is_closing():
             raise _exited()

@@ -114,7 +114,7 @@ async def _read(
             await client.send(error)
 
 
-async def _until_stopped(reading: Awaitable[None], *others: "asyncio.Task[None]") -> None:
+async def _until_stopped(reading: Awaitable[None], *others: asyncio.Task[None]) -> None:
     task = asyncio.ensure_future(reading)
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, task.cancel)

@@ -4,7 +4,7 @@ import asyncio
 import hmac
 from collections.abc import AsyncGenerator, Callable, Coroutine, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from multidict import CIMultiDict
@@ -20,8 +20,6 @@ from memsieve.proxy.mcp.rpc import Rpc
 from memsieve.proxy.profiles import events
 from memsieve.proxy.profiles.language import Mcp
 from memsieve.proxy.profiles.profile import compile_path
-
-_T = TypeVar("_T")
 
 _STORE = Mcp(paths=["/mcp"])
 _ABOUT_THE_BODY = ("Content-Type", "ETag", "Content-MD5", "Digest", "Content-Digest", "Repr-Digest")
@@ -129,7 +127,7 @@ class _Exchange:
         self._connected = connected
         self._remote = Remote(pipeline.backend, pipeline.limits.response_bytes, self._pass_on)
         self._out: asyncio.Queue[bytes | Outcome] = asyncio.Queue(1)
-        self._stream: AsyncGenerator[bytes, None] | None = None
+        self._stream: AsyncGenerator[bytes] | None = None
 
     async def run(self, message: Rpc | None) -> Response:
         self._task = asyncio.create_task(self._work(message))
@@ -155,7 +153,7 @@ class _Exchange:
     async def _link(self, request: Request, message: Rpc) -> Rpc | Response:
         return await self._while_connected(self._remote(request, message)) or relay.abandoned()
 
-    async def _while_connected(self, work: Coroutine[Any, Any, _T]) -> _T | None:
+    async def _while_connected[T](self, work: Coroutine[Any, Any, T]) -> T | None:
         """aiohttp tells a handler nothing when its client hangs up, so we look now and then."""
         task = asyncio.create_task(work)
         try:
@@ -167,7 +165,7 @@ class _Exchange:
         finally:
             task.cancel()
 
-    async def _events(self, first: bytes) -> AsyncGenerator[bytes, None]:
+    async def _events(self, first: bytes) -> AsyncGenerator[bytes]:
         event: bytes | Outcome = first
         while isinstance(event, bytes):
             yield event

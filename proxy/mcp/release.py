@@ -172,7 +172,7 @@ async def _find_wrapper(data_dir: Path, pipeline: Pipeline) -> tuple[relay.Link,
                     await reader.readline()
                     writer.write(rpc.encode(message) + b"\n")
                     return rpc.parse(await reader.readline())
-        except (OSError, Refusal):
+        except OSError, Refusal:
             raise Refusal(502, "backend_unavailable", "the wrapped server gave no answer") from None
 
     return link, maps.load(tools)

@@ -71,13 +71,13 @@ class Remote:
             return Response(response.status, response.headers)
         return response
 
-    async def listen(self, request: Request, stream: AsyncGenerator[bytes, None]) -> None:
+    async def listen(self, request: Request, stream: AsyncGenerator[bytes]) -> None:
         async with aclosing(self._messages(stream)) as messages:
             async for message in messages:
                 await self.unasked(request, message)
 
     async def _await_answer(
-        self, request: Request, asked: Rpc, stream: AsyncGenerator[bytes, None] | None
+        self, request: Request, asked: Rpc, stream: AsyncGenerator[bytes] | None
     ) -> Rpc:
         """A broken stream is resumed here: on the client's own, the answer would have no route."""
         if session := self.headers.get(SESSION):
@@ -98,7 +98,7 @@ class Remote:
             stream = (await self.open(resuming, "GET")).stream
         raise Refusal(502, "backend_unavailable", "the server's stream ended without an answer")
 
-    async def _messages(self, stream: AsyncGenerator[bytes, None]) -> AsyncGenerator[Rpc, None]:
+    async def _messages(self, stream: AsyncGenerator[bytes]) -> AsyncGenerator[Rpc]:
         framer = events.Framer(self.limit)
         async with aclosing(stream):
             async for chunk in stream:

@@ -41,7 +41,7 @@ def parse(data: bytes) -> Rpc:
     """Members that JSON-RPC does not define are dropped: Go would take `Params` for `params`."""
     try:
         value = decode_json(data)
-    except (msgspec.DecodeError, UnicodeDecodeError):
+    except msgspec.DecodeError, UnicodeDecodeError:
         raise Refusal(400, "unreadable_body", "the message is not UTF-8 JSON") from None
     if type(value) is list:
         raise invalid("MCP has no batches; send each message by itself")

@@ -90,7 +90,7 @@ class Profile:
                 )
 
     @classmethod
-    def load(cls, source: str, folder: Path = Path(), unscreened: Sequence[str] = ()) -> "Profile":
+    def load(cls, source: str, folder: Path = Path(), unscreened: Sequence[str] = ()) -> Profile:
         """A shipped profile by name, or a file; a relative one is looked for in `folder`."""
         return cls(source, _read(source, folder, ()), unscreened)
 

@@ -45,7 +45,7 @@ class Entry(Struct, eq=False):
     traits: Traits
     place: Place | None = None
     """None where it cannot be taken out without the whole message going too."""
-    parent: "Entry | None" = None
+    parent: Entry | None = None
     """The item that this one sits inside."""
     episode: str | None = None
     derived_from: Sequence[str] = ()
@@ -62,7 +62,7 @@ class Entry(Struct, eq=False):
             [(parent, key) for parent, key in path.places(self.root) if parent[key]] if path else []
         )
 
-    def lineage(self) -> Iterator["Entry"]:
+    def lineage(self) -> Iterator[Entry]:
         entry: Entry | None = self
         while entry:
             yield entry

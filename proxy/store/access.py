@@ -1,6 +1,6 @@
 """What a principal sees of a memory in a scope that it may read: row filters and column masks."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -8,8 +8,6 @@ from memsieve.proxy.exchange import Refusal
 from memsieve.proxy.store.api import Memory
 from memsieve.proxy.store.rows import Row, to_datetime
 from memsieve.proxy.store.settings import Restriction
-
-M = TypeVar("M", bound=Memory)
 
 
 class Access:
@@ -22,7 +20,7 @@ class Access:
     def shows(self, row: Row) -> bool:
         return all(_column(row, name) in allowed for name, allowed in self._filters.items())
 
-    def present(self, row: Row, kind: type[M], **more: Any) -> M:
+    def present[M: Memory](self, row: Row, kind: type[M], **more: Any) -> M:
         memory = as_memory(row, kind, **more)
         return msgspec.structs.replace(memory, **self.masks) if self.masks else memory
 
@@ -37,7 +35,7 @@ class Access:
             raise Refusal(403, "restricted", "episodes are hidden from this principal")
 
 
-def as_memory(row: Row, kind: type[M], **more: Any) -> M:
+def as_memory[M: Memory](row: Row, kind: type[M], **more: Any) -> M:
     subject_type, _, subject_id = row.subject.partition(":")
     return kind(
         id=row.id,

@@ -3,12 +3,9 @@
 from collections import OrderedDict
 from collections.abc import Hashable
 from threading import Lock
-from typing import Generic, TypeVar
-
-V = TypeVar("V")
 
 
-class Cache(Generic[V]):
+class Cache[V]:
     """Drops the least recently used. The newest entry stays even if it alone is over budget."""
 
     def __init__(self, megabytes: float) -> None:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from memsieve.proxy.exchange import Refusal, Request
 from memsieve.proxy.store.access import Access
@@ -16,8 +15,6 @@ from memsieve.proxy.store.rows import Row
 from memsieve.proxy.store.settings import StoreSettings
 from memsieve.proxy.store.sql.service import SqlService
 from memsieve.proxy.store.tenants import Tenant
-
-T = TypeVar("T")
 
 _MEMORY_ID = re.compile(MEMORY_ID)
 
@@ -47,7 +44,7 @@ class Call:
     tables: Sequence[str] = ()
     """Those that an SQL query named, for the audit log."""
 
-    async def read(self, work: Callable[[Reader], T]) -> T:
+    async def read[T](self, work: Callable[[Reader], T]) -> T:
         return await self.tenant.read(self.request.principal.read, work)
 
     def locate(self, reader: Reader, *, even_deleted: bool = False) -> Row:

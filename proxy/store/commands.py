@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import UNSET
@@ -16,8 +16,6 @@ from memsieve.proxy.store.reader import Reader
 from memsieve.proxy.store.rows import Derived, Row, new_id, now, to_micros
 from memsieve.proxy.store.writes import Outcome
 from memsieve.rules.operation import Channel
-
-T = TypeVar("T")
 
 _METADATA_BYTES = 100_000
 # Answers nest metadata deeper than requests do, and must stay under the gateway's limit too.
@@ -138,7 +136,7 @@ async def add_episode(call: Call, asked: api.NewEpisode) -> api.Recorded:
     return written
 
 
-async def _write(
+async def _write[T](
     call: Call,
     subject: str,
     work: Callable[[Edit], T],

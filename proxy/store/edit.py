@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Literal
 
 from memsieve.proxy.db import Connection
 from memsieve.proxy.store import rows, terms
 from memsieve.proxy.store.ledger import Head, Ledger
 from memsieve.proxy.store.rows import COLUMNS, Derived, Row, Sealer
-
-T = TypeVar("T")
 
 IN_SCOPE = "tenant = ? AND subject = ?"
 _KEPT_IN_HISTORY = f"tenant, {COLUMNS}, terms, vector"
@@ -47,7 +45,7 @@ class Edit:
     def now(self) -> int:
         return max(rows.now(), self.head.time + 1)
 
-    def run(self, work: Callable[["Edit"], T]) -> T:
+    def run[T](self, work: Callable[[Edit], T]) -> T:
         if self.reviewer is not None:
             self.c.execute("INSERT INTO store_review VALUES (?)", [self.reviewer])
         result = work(self)

@@ -47,9 +47,7 @@ class Index(NamedTuple):
     """In blocks, so that a write to a large scope does not copy them all."""
 
     @classmethod
-    def build(
-        cls, entries: Sequence[bytes], marks: Iterable[int], terms: Sequence[bytes]
-    ) -> "Index":
+    def build(cls, entries: Sequence[bytes], marks: Iterable[int], terms: Sequence[bytes]) -> Index:
         fields = np.frombuffer(b"".join(entries), ENTRY)
         lengths, odd_bytes = np.divmod(np.array([*map(len, terms)], np.int32), TERM.itemsize)
         if odd_bytes.any():
@@ -67,17 +65,17 @@ class Index(NamedTuple):
         )
 
     @classmethod
-    def joined(cls, parts: Sequence["Index"]) -> "Index":
+    def joined(cls, parts: Sequence[Index]) -> Index:
         columns = zip(*(part.columns for part in parts), strict=True)
         blocks = tuple(block for part in parts for block in part.vectors)
         if len(blocks) > 1 and len(blocks[-2]) < _SMALL_BLOCK:
             blocks = (*blocks[:-2], np.concatenate(blocks[-2:]))
         return cls._make([*map(np.concatenate, columns), blocks])
 
-    def with_vectors(self, vectors: Sequence[bytes | None], like: bytes | None) -> "Index":
+    def with_vectors(self, vectors: Sequence[bytes | None], like: bytes | None) -> Index:
         return self._replace(vectors=(embeddings.unpack(vectors, like),)) if like else self
 
-    def updated(self, changes: "Index") -> "Index":
+    def updated(self, changes: Index) -> Index:
         states = np.where(np.isin(self.ids[:, 1], changes.ids[:, 1]), _REPLACED, self.states)
         return Index.joined([self._replace(states=states.astype(np.uint8)), changes])
 

@@ -34,7 +34,7 @@ class Head(NamedTuple):
     revised: int = 0
     """The same for rows that have had an earlier version: only those can be put back."""
 
-    def counting(self, row: Row, mark: int, sign: int = 1) -> "Head":
+    def counting(self, row: Row, mark: int, sign: int = 1) -> Head:
         return self._replace(
             size=self.size + sign,
             active=self.active + sign * (row.state == "active"),

@@ -147,7 +147,7 @@ class Reader:
         try:
             index = cached and self._catch_up(subject, head, cached)
             index = index or self._load(subject, head, like)
-        except (TypeError, ValueError):  # a column holds what memsieve never wrote
+        except TypeError, ValueError:  # a column holds what memsieve never wrote
             index = None
         index = index or self._salvage(subject, head, like)
         self._indexes.put((self.tenant, subject), Loaded(head, index, like), index.nbytes)

@@ -50,7 +50,7 @@ class Route(NamedTuple):
             return msgspec.convert(dict(pairs), self.takes, strict=False)
         except msgspec.DecodeError as error:
             raise Refusal(400, "invalid_request", str(error)[:300]) from None
-        except (UnicodeError, RecursionError):
+        except UnicodeError, RecursionError:
             raise Refusal(400, "invalid_request", "not UTF-8, or nested too deep") from None
 
 

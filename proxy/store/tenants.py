@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from memsieve.proxy import heap
@@ -27,7 +27,6 @@ from memsieve.proxy.store.settings import StoreSettings
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
 FOLDER = "store"
 _READER_THREADS = 4
@@ -42,7 +41,7 @@ class _Job(NamedTuple):
 
 
 class Tenant:
-    def __init__(self, name: str, db: Database, tenants: "Tenants") -> None:
+    def __init__(self, name: str, db: Database, tenants: Tenants) -> None:
         self.name = name
         self.db = db
         self.sealer = Sealer(tenants.key, name)
@@ -51,7 +50,7 @@ class Tenant:
         self._check_key()
         self._queue = GroupCommit(self._commit, name="store-commit")
 
-    async def read(self, scopes: Scopes, work: Callable[[Reader], T]) -> T:
+    async def read[T](self, scopes: Scopes, work: Callable[[Reader], T]) -> T:
         """Run `work` on one snapshot, off the event loop."""
 
         def run() -> T:
@@ -66,7 +65,7 @@ class Tenant:
             schema.confine(c, self.name, scopes)
             yield Reader(c, self.name, scopes, self.sealer, self.ledger, self._tenants.indexes)
 
-    async def write(
+    async def write[T](
         self, scopes: Scopes, subject: str, work: Callable[[Edit], T], reviewer: str | None = None
     ) -> T:
         """Run `work` as the only writer of a scope: all of it or none, and on disk on return."""

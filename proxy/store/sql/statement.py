@@ -16,7 +16,7 @@ def check(sql: str) -> list[str]:
 
     try:
         parsed = parse(sql, read="sqlite")
-    except (SqlglotError, RecursionError):
+    except SqlglotError, RecursionError:
         return []  # some valid SQL ends here, and SQLite explains the rest better
     statements = [one for one in parsed if one is not None and not isinstance(one, exp.Semicolon)]
     if not statements:

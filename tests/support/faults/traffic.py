@@ -80,7 +80,7 @@ def call(connection, path, text, body=None, headers=None):
     try:
         connection.request("POST", path, body or body_for(path, text), HEADERS | (headers or {}))
         return Call.of(path, text, connection.getresponse())
-    except (OSError, HTTPException):
+    except OSError, HTTPException:
         connection.close()
         return Call(path, text)
 
