@@ -138,6 +138,7 @@ def _cause(error: Exception, sql: str) -> str:
         "not authorized", "access to", "misuse of", "wrong number of", "interrupted",
         "string or blob too big", "too many", "You can only", "malformed JSON", "integer overflow",
         "Expression tree", "LIKE or GLOB", "SELECTs to", "sub-select", "Incorrect number",
+        "VIEWs and/or subqueries nested",
     )  # fmt: skip
     # FTS5 reports part of a MATCH text, which may have come from a cell, as a missing column.
     column = message.removeprefix("no such column: ").rpartition(".")[2]

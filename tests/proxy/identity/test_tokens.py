@@ -41,7 +41,8 @@ class Issuer:
     def token(self, key="ec", kid=None, **claims):
         usual = {"iss": self.server.url, "aud": "memory", "sub": "alice", "exp": time.time() + 600}
         given = {name: value for name, value in (usual | claims).items() if value is not None}
-        return jwt.encode(given, KEYS[key][1], KEYS[key][0], {"kid": kid or key})
+        algorithm, private = KEYS[key]
+        return jwt.encode(given, jwt.Key.load(private, algorithm), algorithm, {"kid": kid or key})
 
     @property
     def fetches(self):
@@ -93,7 +94,7 @@ async def test_every_other_token_is_refused(front, backend, issuer):
         issuer.token("next", kid="ec"),
         issuer.token("ec", kid="rsa"),
         jwt.encode(claims, None, "none", {"kid": "ec"}),
-        jwt.encode(claims, "s" * 32, "HS256", {"kid": "rsa"}),
+        jwt.encode(claims, jwt.Key.load("s" * 32, "HS256"), "HS256", {"kid": "rsa"}),
         jwt.api_jws.encode(b'{"iss": []}', None, "none"),
         "a.b.c",
         "",

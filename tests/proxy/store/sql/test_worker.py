@@ -9,7 +9,7 @@ from memsieve.proxy.store.sql.pool import Pool
 
 COPY = copy.build([{"id": "1", "content": "own words"}], [], full_text=True)
 ABSENT, REFUSED = "sql_error: no such table", "sql_refused"
-LIMITED = "sql_too_big|sql_timeout|sql_error: too many references"
+LIMITED = "sql_too_big|sql_timeout|sql_error: too many references|nested too deep"
 CTES = ", ".join(f"t{n + 1} AS NOT MATERIALIZED (SELECT 1 FROM t{n} a, t{n} b)" for n in range(21))
 DOUBLING = "WITH RECURSIVE s(x) AS (SELECT 'a' UNION ALL SELECT x || x FROM s {}) SELECT {} FROM s"
 SLOW_CALL = "ltrim(max(x), replace(substr(max(x), 1, 8000), 'a', 'b') || 'a')"
