@@ -27,7 +27,7 @@ from memsieve.proxy.audit.records import Decision, ItemRecord, Outcome, first_id
 from memsieve.proxy.audit.settings import AuditSettings
 from memsieve.proxy.audit.summary import Summary
 from memsieve.proxy.audit.verify import verify
-from memsieve.proxy.keyring import Keyring
+from memsieve.proxy.host.keyring import Keyring
 from memsieve.rules.operation import Kind
 from memsieve.rules.verdict import Action, Match
 

@@ -23,8 +23,8 @@ from pathlib import Path
 from prometheus_client import CollectorRegistry
 
 from benchmarks import texts
+from memsieve.proxy.host.keyring import Keyring
 from memsieve.proxy.identity.principal import EVERYTHING
-from memsieve.proxy.keyring import Keyring
 from memsieve.proxy.store.edit import derive
 from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.rows import Row, new_id

@@ -12,11 +12,11 @@ from memsieve.proxy.admin.settings import AdminSettings
 from memsieve.proxy.audit.settings import AuditSettings
 from memsieve.proxy.gateway.behaviour import BehaviourSettings
 from memsieve.proxy.gateway.settings import BackendSettings, Limits
+from memsieve.proxy.host.tls import ServerTls
 from memsieve.proxy.identity.settings import IssuerSettings, PrincipalSettings, is_loopback
 from memsieve.proxy.incident.settings import IncidentSettings
 from memsieve.proxy.profiles.profile import shipped
 from memsieve.proxy.store.settings import DatabaseUrl, StoreSettings
-from memsieve.proxy.tls import ServerTls
 from memsieve.rules import yamlfile
 from memsieve.rules.errors import ConfigError, remedy
 from memsieve.rules.sources import PACKS

@@ -17,12 +17,12 @@ from memsieve.proxy.db import open_database
 from memsieve.proxy.exchange import Refusal, Request
 from memsieve.proxy.gateway.settings import BackendSettings
 from memsieve.proxy.gateway.upstream import Upstream
+from memsieve.proxy.host.tls import ServerTls
 from memsieve.proxy.identity.callers import Callers
 from memsieve.proxy.identity.jwks import KeySet
 from memsieve.proxy.identity.principal import LOCAL
 from memsieve.proxy.identity.settings import IssuerSettings, is_loopback
 from memsieve.proxy.profiles.profile import Profile
-from memsieve.proxy.tls import ServerTls
 from memsieve.rules.errors import UserError
 from memsieve.rules.language import Mode
 from memsieve.rules.policy import Policy

@@ -22,10 +22,10 @@ from memsieve.proxy.gateway.recorder import Recorder
 from memsieve.proxy.gateway.rows import Rows
 from memsieve.proxy.gateway.screening import Screener
 from memsieve.proxy.gateway.upstream import Upstream
+from memsieve.proxy.host.keyring import Keyring
 from memsieve.proxy.identity.rates import Buckets, Rates
 from memsieve.proxy.incident.bookmarks import Bookmarks
 from memsieve.proxy.incident.sanctions import Sanctions
-from memsieve.proxy.keyring import Keyring
 from memsieve.proxy.profiles.profile import Profile
 from memsieve.proxy.profiles.reader import Reader
 from memsieve.proxy.profiles.reading import Bounds

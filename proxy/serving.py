@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 from aiohttp import web
 
-from memsieve.proxy import heap
 from memsieve.proxy.admin.app import admin_app
 from memsieve.proxy.config import Config
 from memsieve.proxy.gateway.server import Gateway
+from memsieve.proxy.host import heap
+from memsieve.proxy.host.tls import ServerTls
 from memsieve.proxy.incident.duties import on_duty
 from memsieve.proxy.ports import BACKLOG, Announce, Ports, open_ports
 from memsieve.proxy.service import Service, open_service
-from memsieve.proxy.tls import ServerTls
 
 # Requests leave few cycles behind, and Python's own 700 would collect every few of them.
 _ALLOCATIONS_PER_COLLECTION = 20_000

@@ -6,5 +6,5 @@ tokens     from a token to a name and a role
 requests   what an operator may ask, checked alike for the API and the console
 desk       each operation with the role that it takes; the API and the console both call these
 api        the desk as JSON
-serving    what the API and the console share of HTTP: routing, errors, downloads
+http       what the API and the console share of HTTP: routing, errors, downloads
 """

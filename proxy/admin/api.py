@@ -8,8 +8,8 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from memsieve.proxy.admin.desk import Desk, Download
+from memsieve.proxy.admin.http import Routes, gathered, refusals, send
 from memsieve.proxy.admin.requests import Given
-from memsieve.proxy.admin.serving import Routes, gathered, refusals, send
 from memsieve.proxy.admin.tokens import Tokens
 from memsieve.proxy.audit.export import as_json
 from memsieve.proxy.exchange import Refusal

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from memsieve.proxy.admin.settings import FIRST_START_NAME, Role
 from memsieve.proxy.config import Config
-from memsieve.proxy.db.files import write_durably
 from memsieve.proxy.gateway.live import Live
+from memsieve.proxy.host.files import write_durably
 from memsieve.proxy.identity.settings import hash_key
 from memsieve.rules.errors import ConfigError
 

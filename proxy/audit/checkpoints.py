@@ -15,7 +15,7 @@ import msgspec
 from memsieve.proxy.audit.chain import Chain, Head
 from memsieve.proxy.audit.hashing import Hashes
 from memsieve.proxy.db import Database
-from memsieve.proxy.db.files import private_folder, write_durably
+from memsieve.proxy.host.files import private_folder, write_durably
 from memsieve.rules.errors import UserError
 
 

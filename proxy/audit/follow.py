@@ -19,7 +19,7 @@ from memsieve.proxy.audit.records import microseconds
 from memsieve.proxy.audit.schema import DECISIONS
 from memsieve.proxy.audit.vault import Opener
 from memsieve.proxy.db import Connection, portions
-from memsieve.proxy.db.files import write_durably
+from memsieve.proxy.host.files import write_durably
 from memsieve.rules.errors import UserError
 from memsieve.rules.operation import Kind
 from memsieve.rules.verdict import Action

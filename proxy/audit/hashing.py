@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from memsieve.proxy.keyring import Keyring
+from memsieve.proxy.host.keyring import Keyring
 
 _encode = msgspec.msgpack.Encoder().encode
 

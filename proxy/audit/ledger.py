@@ -16,8 +16,8 @@ from memsieve.proxy.audit.rows import Sealer
 from memsieve.proxy.audit.settings import AuditSettings
 from memsieve.proxy.audit.vault import Vault
 from memsieve.proxy.db import Connection, Database, open_database
-from memsieve.proxy.db.files import private_folder
-from memsieve.proxy.keyring import FILE_NAME, VARIABLE, Keyring
+from memsieve.proxy.host.files import private_folder
+from memsieve.proxy.host.keyring import FILE_NAME, VARIABLE, Keyring
 from memsieve.rules.errors import UserError
 
 LOG_FILE = "audit.db"

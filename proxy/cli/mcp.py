@@ -45,8 +45,8 @@ def mcp(
     """Speak MCP over stdio: wrap a memory server, or serve the built-in store as tools."""
     import uvloop
 
-    from memsieve.proxy import logs
     from memsieve.proxy.config import load_config
+    from memsieve.proxy.host import logs
     from memsieve.proxy.mcp import desktop
 
     if not command and (api or name):

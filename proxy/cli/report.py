@@ -26,7 +26,7 @@ def report(
 ) -> None:
     """Write a trace as one self-contained HTML file, with its graph and timeline."""
     from memsieve.proxy.console.report import write_report
-    from memsieve.proxy.db.files import write_durably
+    from memsieve.proxy.host.files import write_durably
 
     if output.exists():
         raise UserError(f"{output}: exists; remove it, or name another file with --output")

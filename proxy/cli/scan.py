@@ -87,7 +87,7 @@ def load_policy(
     if all(rule.redaction.operator != "pseudonym" for rule in policy.rules.values()):
         return policy
     # Only now is there a reason to touch the data folder: pseudonyms must match the server's.
-    from memsieve.proxy.keyring import Keyring
+    from memsieve.proxy.host.keyring import Keyring
 
     keyring = Keyring.load(load_settings(config, data_dir).data_dir)
     return Policy.load(chosen, pseudonym_key=keyring.derive("pseudonyms"))

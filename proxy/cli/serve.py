@@ -44,8 +44,8 @@ def serve(
 
     import uvloop
 
-    from memsieve.proxy import logs
     from memsieve.proxy.config import load_config
+    from memsieve.proxy.host import logs
 
     reread = partial(
         load_config,

@@ -118,7 +118,7 @@ def _run[T](
 
     from prometheus_client import CollectorRegistry
 
-    from memsieve.proxy.keyring import Keyring
+    from memsieve.proxy.host.keyring import Keyring
     from memsieve.proxy.store.metrics import Metrics
     from memsieve.proxy.store.tenants import FOLDER, Tenants
 

@@ -14,7 +14,7 @@ from prometheus_client import CollectorRegistry, Gauge
 from redis import RedisError
 from redis.asyncio import Redis
 
-from memsieve.proxy.keyring import Keyring
+from memsieve.proxy.host.keyring import Keyring
 from memsieve.rules.errors import ConfigError
 
 _ANSWER_SECONDS = 0.25

@@ -17,10 +17,10 @@ from memsieve.proxy.audit.verify import verify
 from memsieve.proxy.cluster import safety
 from memsieve.proxy.cluster.copying import copy
 from memsieve.proxy.config import VARIABLES, Config
-from memsieve.proxy.db.files import private_folder
+from memsieve.proxy.host.files import private_folder
+from memsieve.proxy.host.keyring import Keyring
 from memsieve.proxy.incident.quarantine import Quarantine
 from memsieve.proxy.incident.sanctions import Sanctions
-from memsieve.proxy.keyring import Keyring
 from memsieve.proxy.store import integrity
 from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.settings import StoreSettings

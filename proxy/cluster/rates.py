@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import NamedTuple, Self
 
 from memsieve.proxy.cluster.link import Link
+from memsieve.proxy.host.keyring import Keyring
 from memsieve.proxy.identity.rates import Buckets, Rates
-from memsieve.proxy.keyring import Keyring
 
 _REPORT_SECONDS = 0.05
 _MOST_PER_CALL = 500

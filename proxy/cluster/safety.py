@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 
-from memsieve.proxy import keyring
 from memsieve.proxy.audit.chain import Chain
 from memsieve.proxy.audit.ledger import LOG_FILE, Ledger
 from memsieve.proxy.config import VARIABLES, Config
 from memsieve.proxy.db import Database, Step, open_database
-from memsieve.proxy.db.files import private_folder, write_durably
+from memsieve.proxy.host import keyring
+from memsieve.proxy.host.files import private_folder, write_durably
 from memsieve.rules.errors import ConfigError, UserError
 
 _STEPS: list[Step] = [["CREATE TABLE cluster_parts (part TEXT PRIMARY KEY, place TEXT NOT NULL)"]]

@@ -14,8 +14,9 @@ from typing import BinaryIO
 
 import uvloop
 
-from memsieve.proxy import logs, serving
+from memsieve.proxy import serving
 from memsieve.proxy.cluster.supervisor import READY, RELOAD, Orders
+from memsieve.proxy.host import logs
 from memsieve.proxy.ports import Ports
 from memsieve.rules.errors import UserError
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memsieve.proxy.admin.tokens import Holder
 from memsieve.proxy.db import Database, Step
-from memsieve.proxy.keyring import Keyring
+from memsieve.proxy.host.keyring import Keyring
 
 _STEPS: list[Step] = [
     ["CREATE TABLE console_sessions (id TEXT PRIMARY KEY, ends BIGINT NOT NULL)"],

@@ -9,7 +9,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from memsieve.proxy.admin.desk import Desk, Download
-from memsieve.proxy.admin.serving import Routes, gathered, refusals, send
+from memsieve.proxy.admin.http import Routes, gathered, refusals, send
 from memsieve.proxy.admin.tokens import Tokens
 from memsieve.proxy.console.pages import PAGES
 from memsieve.proxy.console.render import render

@@ -15,8 +15,8 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from memsieve.proxy.admin.desk import Desk, Download
 from memsieve.proxy.admin.settings import Role
 from memsieve.proxy.console.render import render
+from memsieve.proxy.host.keyring import Keyring
 from memsieve.proxy.incident.quarantine import State
-from memsieve.proxy.keyring import Keyring
 from memsieve.rules.errors import UserError
 
 ROOT = "/console/"

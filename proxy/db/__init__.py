@@ -4,7 +4,6 @@ base       `Database` and `Connection`: transactions, migrations, the one `Datab
 sqlite     a private file in WAL mode, synced at every commit
 postgres   a pool that outlives restarts of the server
 batching   `GroupCommit`, which lets many asyncio callers share one commit
-files      private folders, and files that appear whole or not at all
 """
 
 from pathlib import Path

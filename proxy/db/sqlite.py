@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from memsieve.proxy.db.base import Connection, Cursor, Database, DatabaseError
-from memsieve.proxy.db.files import private_folder, write_durably
+from memsieve.proxy.host.files import private_folder, write_durably
 
 _BUSY_SECONDS = 30
 _SETUP = """

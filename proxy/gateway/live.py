@@ -8,8 +8,8 @@ from pathlib import Path
 
 from memsieve.proxy.config import Config
 from memsieve.proxy.gateway.metrics import Metrics
+from memsieve.proxy.host.renewal import stamps
 from memsieve.proxy.identity.callers import Callers
-from memsieve.proxy.renewal import stamps
 from memsieve.rules.errors import UserError
 from memsieve.rules.policy import Policy
 

@@ -6,9 +6,9 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_validator
 from yarl import URL
 
+from memsieve.proxy.host.tls import ClientTls
 from memsieve.proxy.profiles.notation import RouteName
 from memsieve.proxy.store.settings import EmbeddingSettings
-from memsieve.proxy.tls import ClientTls
 from memsieve.rules.yamlfile import OneOrMore, Strict
 
 BUILT_IN = "memsieve"

@@ -15,10 +15,10 @@ from memsieve.proxy.exchange import Refusal, Request, Response
 from memsieve.proxy.gateway import framing
 from memsieve.proxy.gateway.connections import Connection, Pool
 from memsieve.proxy.gateway.settings import BackendSettings, Limits
+from memsieve.proxy.host.renewal import Renewed
+from memsieve.proxy.host.tls import ClientTls
 from memsieve.proxy.identity.settings import secret_from_environment
 from memsieve.proxy.profiles.language import Auth
-from memsieve.proxy.renewal import Renewed
-from memsieve.proxy.tls import ClientTls
 from memsieve.rules.errors import ConfigError
 
 _IDLE_SECONDS = 15

@@ -10,9 +10,9 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, PositiveFloat, model_validator
 from yarl import URL
 
+from memsieve.proxy.host.tls import ClientTls
 from memsieve.proxy.identity import claims
 from memsieve.proxy.identity.principal import Principal, Scopes
-from memsieve.proxy.tls import ClientTls
 from memsieve.rules.errors import ConfigError
 from memsieve.rules.operation import Channel
 from memsieve.rules.yamlfile import OneOrMore, Strict

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 
 from memsieve.proxy.config import Config, load_config
-from memsieve.proxy.db.files import write_durably
 from memsieve.proxy.gateway.settings import BackendSettings
+from memsieve.proxy.host.files import write_durably
 from memsieve.proxy.profiles.profile import shipped
 from memsieve.rules import yamlfile
 from memsieve.rules.errors import UserError

@@ -12,7 +12,7 @@ from yarl import URL
 
 from memsieve.proxy.exchange import Refusal, Request, Response
 from memsieve.proxy.gateway.pipeline import Pipeline
-from memsieve.proxy.keyring import Keyring
+from memsieve.proxy.host.keyring import Keyring
 from memsieve.proxy.mcp import maps, mirrors, relay, rpc, tools
 from memsieve.proxy.mcp.relay import Outcome
 from memsieve.proxy.mcp.remote import SESSION, TARGET, Remote

@@ -18,9 +18,9 @@ from pathlib import Path
 import msgspec
 from multidict import CIMultiDict
 
-from memsieve.proxy.db.files import private_folder
 from memsieve.proxy.exchange import Backend, Refusal, Request, Response
 from memsieve.proxy.gateway.pipeline import Pipeline
+from memsieve.proxy.host.files import private_folder
 from memsieve.proxy.incident.quarantine import Held
 from memsieve.proxy.mcp import bodies, maps, mirrors, relay, rpc
 from memsieve.proxy.mcp.child import Child

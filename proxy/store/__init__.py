@@ -3,7 +3,7 @@
 The API:      api (types), routes, openapi, call, backend (the `Store`), settings
 Authority:    access (scopes, row filters, masks), schema (triggers, row-level security),
               tenants (a database each), sql/ (an agent's SQL, on a private copy)
-Integrity:    rows (what is stored, and its seal), ledger (a scope's sealed head), anchors,
+Integrity:    rows (what is stored, and its seal), heads (each scope's sealed sum), anchors,
               integrity (check, accept, reindex)
 Writing:      commands (routes), writes (ADD, UPDATE, NOOP), claims, episodes, edit (one turn)
 Reading:      queries (routes), search, views (looking back), reader (verified reads), index,

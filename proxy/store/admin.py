@@ -7,7 +7,7 @@ from memsieve.proxy.store import api, claims
 from memsieve.proxy.store.access import as_memory
 from memsieve.proxy.store.call import Call
 from memsieve.proxy.store.edit import IN_SCOPE, Edit, derive
-from memsieve.proxy.store.ledger import Head, Tampered
+from memsieve.proxy.store.heads import Head, Tampered
 from memsieve.proxy.store.reader import Reader
 from memsieve.proxy.store.rows import Row
 from memsieve.proxy.store.schema import SUBJECT_TABLES
@@ -66,7 +66,7 @@ async def sweep(call: Call, asked: api.Sweep) -> api.Page:
         if asked.subject:
             later = [] if after else [asked.subject]
         else:
-            later = reader.ledger.subjects(reader.c, "", subject, _SUBJECTS_PER_PAGE)
+            later = reader.heads.subjects(reader.c, "", subject, _SUBJECTS_PER_PAGE)
         for one in [subject, *later] if after else later:
             if one not in call.request.principal.read:
                 continue

@@ -10,7 +10,7 @@ from prometheus_client import CollectorRegistry
 
 from memsieve.proxy.db import DatabaseError, Overloaded
 from memsieve.proxy.exchange import Refusal, Request, Response, RowScreen
-from memsieve.proxy.keyring import Keyring
+from memsieve.proxy.host.keyring import Keyring
 from memsieve.proxy.store import api, openapi, routes
 from memsieve.proxy.store.access import Access
 from memsieve.proxy.store.call import Call, Services

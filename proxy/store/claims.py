@@ -50,7 +50,7 @@ def _agents(edit: Edit, claim: bytes) -> set[str]:
     for sealed in found.fetchall():
         _, _, agent, recorded_at, _ = sealed
         if not edit.sealer.vouches("claimant", sealed):
-            edit.ledger.report("altered", edit.subject)
+            edit.heads.report("altered", edit.subject)
         elif recorded_at > now() - LIFETIME:
             agents.add(agent)
     return agents

@@ -6,7 +6,7 @@ from typing import Literal
 
 from memsieve.proxy.db import Connection
 from memsieve.proxy.store import rows, terms
-from memsieve.proxy.store.ledger import Head, Ledger
+from memsieve.proxy.store.heads import Head, Heads
 from memsieve.proxy.store.rows import COLUMNS, Derived, Row, Sealer
 
 IN_SCOPE = "tenant = ? AND subject = ?"
@@ -25,7 +25,7 @@ class Edit:
         subject: str,
         reviewer: str | None,
         sealer: Sealer,
-        ledger: Ledger,
+        heads: Heads,
     ) -> None:
         self.c = c
         self.subject = subject
@@ -33,13 +33,13 @@ class Edit:
         """The parameters of `IN_SCOPE`."""
         self.reviewer = reviewer
         self.sealer = sealer
-        self.ledger = ledger
+        self.heads = heads
         self.saved = False
         self._named = True
 
     @cached_property
     def head(self) -> Head:
-        return self.ledger.head(self.c, self.subject)
+        return self.heads.head(self.c, self.subject)
 
     @cached_property
     def now(self) -> int:
@@ -52,7 +52,7 @@ class Edit:
         if self.reviewer is not None:
             self.c.execute("DELETE FROM store_review")
         if self.saved:
-            self.ledger.save(self.c, self.subject, self.head, named=self._named)
+            self.heads.save(self.c, self.subject, self.head, named=self._named)
         return result
 
     def find(self, condition: str, params: Sequence[object] = ()) -> list[Row]:
@@ -66,7 +66,7 @@ class Edit:
             if self.sealer.vouches("memory", row):
                 sound.append(row)
             else:
-                self.ledger.report("altered", self.subject, row.id)
+                self.heads.report("altered", self.subject, row.id)
         return sound
 
     def find_by(self, column: Literal["fingerprint", "key"], value: object) -> list[Row]:

@@ -43,7 +43,7 @@ def get(reader: Reader, subject: str, episode_id: str) -> Episode | None:
     if not found:
         return None
     if not reader.sealer.vouches("episode", found[0]):
-        reader.ledger.report("altered", subject, episode_id)
+        reader.heads.report("altered", subject, episode_id)
         return None
     _, _, channel, agent, recorded_at, turns, _ = found[0]
     subject_type, _, subject_id = subject.partition(":")

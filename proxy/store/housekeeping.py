@@ -12,7 +12,7 @@ from memsieve.proxy.identity.principal import EVERYTHING
 from memsieve.proxy.store import integrity, maintenance, search
 from memsieve.proxy.store.edit import IN_SCOPE, Edit
 from memsieve.proxy.store.embeddings import Embedder
-from memsieve.proxy.store.ledger import Tampered
+from memsieve.proxy.store.heads import Tampered
 from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.reader import Reader
 from memsieve.proxy.store.rows import Derived, Row, now

@@ -12,7 +12,7 @@ from memsieve.proxy.identity.principal import EVERYTHING
 from memsieve.proxy.store import episodes
 from memsieve.proxy.store.edit import IN_SCOPE, Edit, derive
 from memsieve.proxy.store.embeddings import Embedder
-from memsieve.proxy.store.ledger import Tampered
+from memsieve.proxy.store.heads import Tampered
 from memsieve.proxy.store.reader import Reader
 from memsieve.proxy.store.rows import COLUMNS, Derived, Row, Sealer
 from memsieve.proxy.store.tenants import Tenant
@@ -54,7 +54,7 @@ async def accept(tenant: Tenant, subjects: set[str | None], operator: str) -> No
     for subject in subjects:
         if subject is None:
             for tag in await _lost_anchors(tenant):
-                tenant.ledger.anchors.forget(tag)
+                tenant.heads.anchors.forget(tag)
         else:
             await tenant.write(EVERYTHING, subject, _reseal, operator)
 
@@ -82,7 +82,7 @@ def _every_subject(reader: Reader) -> list[str]:
 
 
 async def _lost_anchors(tenant: Tenant) -> list[bytes]:
-    anchors = tenant.ledger.anchors.of_tenant(tenant.name)  # before the snapshot, so none leads it
+    anchors = tenant.heads.anchors.of_tenant(tenant.name)  # before the snapshot, so none leads it
 
     def lost(reader: Reader) -> list[bytes]:
         found = reader.c.execute("SELECT tag FROM store_scopes WHERE tenant = ?", [tenant.name])
@@ -105,7 +105,7 @@ def _problems(subject: str, reader: Reader) -> list[Problem]:
     problems = [Problem("altered", subject, sealed[1]) for _, sealed in broken]
     rows = [one.row for one in reader.stored(subject)]
     try:
-        head, total = reader.head(subject), reader.ledger.total(rows)
+        head, total = reader.head(subject), reader.heads.total(rows)
     except Tampered as error:
         return [*problems, Problem(error.kind, subject)]
     unsound = sum(table == "store_memories" for table, _ in broken)
@@ -129,7 +129,7 @@ def _reseal(edit: Edit) -> None:
             f"DELETE FROM {table} WHERE {IN_SCOPE} AND id = ? AND seal = ?",
             [*edit.scope, row_id, seal],
         )
-    edit.start_over(edit.ledger.total(edit.find("TRUE")), named=True)
+    edit.start_over(edit.heads.total(edit.find("TRUE")), named=True)
 
 
 def _due(

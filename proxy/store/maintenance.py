@@ -10,7 +10,7 @@ from typing import NamedTuple
 from memsieve.proxy.identity.principal import EVERYTHING
 from memsieve.proxy.store import claims
 from memsieve.proxy.store.edit import IN_SCOPE, Edit
-from memsieve.proxy.store.ledger import Tampered
+from memsieve.proxy.store.heads import Tampered
 from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.reader import Reader
 from memsieve.proxy.store.rows import DAY

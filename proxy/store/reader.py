@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
-from memsieve.proxy import heap
 from memsieve.proxy.db import Connection, marks
 from memsieve.proxy.exchange import Refusal
+from memsieve.proxy.host import heap
 from memsieve.proxy.identity.principal import Scopes
 from memsieve.proxy.store import rows, terms
 from memsieve.proxy.store.cache import Cache
 from memsieve.proxy.store.edit import IN_SCOPE
+from memsieve.proxy.store.heads import MODULUS, Head, Heads
 from memsieve.proxy.store.index import SHORT_MARK, Index
-from memsieve.proxy.store.ledger import MODULUS, Head, Ledger
 from memsieve.proxy.store.rows import COLUMNS, Row, Sealer
 
 _IDS_PER_QUERY = 500
@@ -61,13 +61,13 @@ class Reader:
         tenant: str,
         scopes: Scopes,
         sealer: Sealer,
-        ledger: Ledger,
+        heads: Heads,
         indexes: Cache[Loaded],
     ) -> None:
         self.c = c
         self.tenant = tenant
         self.sealer = sealer
-        self.ledger = ledger
+        self.heads = heads
         self._scopes = scopes
         self._indexes = indexes
 
@@ -79,7 +79,7 @@ class Reader:
 
     def head(self, subject: str) -> Head:
         self.scope(subject)
-        return self.ledger.head(self.c, subject)
+        return self.heads.head(self.c, subject)
 
     def view(self, subject: str, like: bytes | None = None) -> View:
         """With `like`, the index holds the vectors that can be compared with that one."""
@@ -98,7 +98,7 @@ class Reader:
                 continue
             view = self.view(subject)
             if (position := view.index.position(memory_id)) is None:
-                self.ledger.report("altered", subject, memory_id)
+                self.heads.report("altered", subject, memory_id)
             elif sound := view.rows([position]):
                 return sound[0]
         return None
@@ -116,11 +116,11 @@ class Reader:
             ):
                 row = by_id.get(memory_id)
                 if row and not self.sealer.vouches("memory", row):
-                    self.ledger.report("altered", subject, memory_id)
+                    self.heads.report("altered", subject, memory_id)
                 elif row and self.sealer.mark(row.entry) & SHORT_MARK == mark:
                     yield position, row
                 else:
-                    self.ledger.report("stale" if row else "missing", subject, memory_id)
+                    self.heads.report("stale" if row else "missing", subject, memory_id)
                     self._indexes.drop((self.tenant, subject))
 
     def stored(
@@ -134,7 +134,7 @@ class Reader:
             if self.sealer.vouches("memory", row):
                 sound.append(Stored(row, *values[_WIDTH:]))
             else:
-                self.ledger.report("altered", subject, row.id)
+                self.heads.report("altered", subject, row.id)
         return sound
 
     def _index(self, subject: str, head: Head, like: bytes | None) -> Index:
@@ -172,11 +172,11 @@ class Reader:
     def _salvage(self, subject: str, head: Head, like: bytes | None) -> Index:
         """The rows do not add up to the head. Serve the sound ones, unless one may be outdated."""
         sound = self.stored(subject)
-        total = self.ledger.total(one.row for one in sound)
+        total = self.heads.total(one.row for one in sound)
         if total.digest != head.digest:
             if total.revised != head.revised or total.size >= head.size:
-                raise self.ledger.withhold("stale", subject)
-            self.ledger.report("missing", subject)
+                raise self.heads.withhold("stale", subject)
+            self.heads.report("missing", subject)
         return self.index_of(
             [one._replace(terms=terms.pack(one.row.content)) for one in sound], like
         )

@@ -10,16 +10,16 @@ from threading import Lock
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
-from memsieve.proxy import heap
 from memsieve.proxy.db import Connection, Database, DatabaseError, GroupCommit, open_database
 from memsieve.proxy.exchange import NeedsReview, Refusal
+from memsieve.proxy.host import heap
+from memsieve.proxy.host.keyring import Keyring
 from memsieve.proxy.identity.principal import EVERYTHING, Scopes
-from memsieve.proxy.keyring import Keyring
 from memsieve.proxy.store import schema
 from memsieve.proxy.store.anchors import Anchors
 from memsieve.proxy.store.cache import Cache
 from memsieve.proxy.store.edit import Edit
-from memsieve.proxy.store.ledger import Ledger
+from memsieve.proxy.store.heads import Heads
 from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.reader import Loaded, Reader
 from memsieve.proxy.store.rows import Sealer
@@ -45,7 +45,7 @@ class Tenant:
         self.name = name
         self.db = db
         self.sealer = Sealer(tenants.key, name)
-        self.ledger = Ledger(name, db, self.sealer, tenants.anchors, tenants.metrics)
+        self.heads = Heads(name, db, self.sealer, tenants.anchors, tenants.metrics)
         self._tenants = tenants
         self._check_key()
         self._queue = GroupCommit(self._commit, name="store-commit")
@@ -63,7 +63,7 @@ class Tenant:
     def reader(self, scopes: Scopes) -> Iterator[Reader]:
         with self.db.read() as c:
             schema.confine(c, self.name, scopes)
-            yield Reader(c, self.name, scopes, self.sealer, self.ledger, self._tenants.indexes)
+            yield Reader(c, self.name, scopes, self.sealer, self.heads, self._tenants.indexes)
 
     async def write[T](
         self, scopes: Scopes, subject: str, work: Callable[[Edit], T], reviewer: str | None = None
@@ -82,7 +82,7 @@ class Tenant:
         after = ""
 
         def page(reader: Reader) -> list[str]:
-            return self.ledger.subjects(reader.c, "", after, _SUBJECTS_PER_PAGE)
+            return self.heads.subjects(reader.c, "", after, _SUBJECTS_PER_PAGE)
 
         while subjects := await self.read(EVERYTHING, page):
             for subject in subjects:
@@ -99,15 +99,15 @@ class Tenant:
             # In one order everywhere, so that two processes' batches cannot deadlock.
             for place, job in sorted(enumerate(jobs), key=lambda pair: pair[1].subject):
                 results[place] = self._apply(c, job, versions)
-        self.ledger.anchors.advance(self.name, versions)
+        self.heads.anchors.advance(self.name, versions)
         return results
 
     def _apply(self, c: Connection, job: _Job, versions: dict[bytes, int]) -> Any:
-        tag = self.ledger.tag(job.subject)
+        tag = self.heads.tag(job.subject)
         schema.confine(c, self.name, job.scopes)
         if c.dialect == "postgresql":
             c.execute("SELECT pg_advisory_xact_lock(?)", [int.from_bytes(tag[:8], signed=True)])
-        edit = Edit(c, self.name, job.subject, job.reviewer, self.sealer, self.ledger)
+        edit = Edit(c, self.name, job.subject, job.reviewer, self.sealer, self.heads)
         c.execute("SAVEPOINT job")
         try:
             result = edit.run(job.work)

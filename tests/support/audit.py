@@ -9,8 +9,8 @@ from memsieve.proxy.audit.ledger import Ledger
 from memsieve.proxy.audit.log import AuditLog
 from memsieve.proxy.audit.records import Decision, first_id, new_id
 from memsieve.proxy.audit.settings import AuditSettings
+from memsieve.proxy.host.keyring import Keyring
 from memsieve.proxy.incident.quarantine import Held, Origin, Payload, Replay
-from memsieve.proxy.keyring import Keyring
 from memsieve.rules.operation import Field, Kind
 from memsieve.rules.verdict import Action, Match
 

@@ -11,8 +11,8 @@ from multidict import CIMultiDict
 from prometheus_client import CollectorRegistry
 
 from memsieve.proxy.exchange import Request
+from memsieve.proxy.host.keyring import Keyring
 from memsieve.proxy.identity.principal import LOCAL, Principal, Scopes
-from memsieve.proxy.keyring import Keyring
 from memsieve.proxy.store.backend import Store
 from memsieve.proxy.store.settings import StoreSettings
 

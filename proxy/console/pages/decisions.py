@@ -5,7 +5,7 @@ from contextlib import suppress
 from aiohttp import web
 
 from memsieve.proxy.admin.desk import Download
-from memsieve.proxy.admin.serving import refusals
+from memsieve.proxy.admin.http import refusals
 from memsieve.proxy.audit.records import is_id
 from memsieve.proxy.console.visit import Visit
 from memsieve.proxy.exchange import Refusal

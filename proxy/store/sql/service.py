@@ -11,7 +11,7 @@ from memsieve.proxy.identity.principal import Principal, Scopes
 from memsieve.proxy.store import api
 from memsieve.proxy.store.access import Access, as_memory
 from memsieve.proxy.store.cache import Cache
-from memsieve.proxy.store.ledger import Head
+from memsieve.proxy.store.heads import Head
 from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.reader import Reader
 from memsieve.proxy.store.rows import FOREVER, now
@@ -108,7 +108,7 @@ class SqlService:
             for prefix in scopes.prefixes:
                 shorter, longer = sorted((prefix, wanted), key=len)
                 if longer.startswith(shorter):
-                    subjects.update(reader.ledger.subjects(reader.c, longer, "", most + 1))
+                    subjects.update(reader.heads.subjects(reader.c, longer, "", most + 1))
         heads, rows = {}, 0
         for subject in sorted(subjects):
             heads[subject] = reader.head(subject)

@@ -13,7 +13,7 @@ from memsieve.proxy.audit.records import ItemRecord, Outcome
 from memsieve.proxy.audit.settings import AuditSettings
 from memsieve.proxy.audit.verify import verify
 from memsieve.proxy.db import DatabaseError, Overloaded
-from memsieve.proxy.keyring import Keyring
+from memsieve.proxy.host.keyring import Keyring
 from memsieve.rules.errors import UserError
 from memsieve.rules.verdict import Action
 from tests.support.audit import MATCH, decision, entries, ids, sql, write
@@ -149,7 +149,7 @@ from pathlib import Path
 from memsieve.proxy.audit.log import AuditLog, Ledger
 from memsieve.proxy.audit.records import Decision, Kind, Outcome, new_id
 from memsieve.proxy.audit.settings import AuditSettings
-from memsieve.proxy.keyring import Keyring
+from memsieve.proxy.host.keyring import Keyring
 
 async def caller(log):
     for n in range(5000):

@@ -10,7 +10,7 @@ from memsieve.proxy.audit.records import Outcome
 from memsieve.proxy.audit.retention import prune
 from memsieve.proxy.audit.settings import AuditSettings
 from memsieve.proxy.audit.verify import verify
-from memsieve.proxy.keyring import Keyring
+from memsieve.proxy.host.keyring import Keyring
 from tests.support.audit import ago, decision, entries, ids, sql, write
 
 THIRD = f"position = {SPAN + 3}"

@@ -12,7 +12,7 @@ from memsieve.proxy.audit.log import AuditLog
 from memsieve.proxy.audit.records import ItemRecord, Outcome
 from memsieve.proxy.audit.settings import AuditSettings
 from memsieve.proxy.cli.audit import app
-from memsieve.proxy.keyring import Keyring
+from memsieve.proxy.host.keyring import Keyring
 from memsieve.rules.errors import UserError
 from memsieve.rules.operation import Kind
 from memsieve.rules.verdict import Action

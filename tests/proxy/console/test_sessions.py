@@ -6,7 +6,7 @@ from memsieve.proxy.admin.settings import Role
 from memsieve.proxy.admin.tokens import Holder
 from memsieve.proxy.console.sessions import Sessions
 from memsieve.proxy.db import open_database
-from memsieve.proxy.keyring import Keyring
+from memsieve.proxy.host.keyring import Keyring
 from tests.support.postgres import database_url  # noqa: F401
 
 RUI = Holder("rui", Role.REVIEWER, "1" * 64)

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from memsieve.proxy.keyring import VARIABLE, Keyring
+from memsieve.proxy.host.keyring import VARIABLE, Keyring
 from memsieve.rules.errors import UserError
 
 

@@ -7,8 +7,8 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
-from memsieve.proxy import renewal
-from memsieve.proxy.tls import ServerTls
+from memsieve.proxy.host import renewal
+from memsieve.proxy.host.tls import ServerTls
 from memsieve.rules.errors import ConfigError
 from tests.support.certificates import Authority
 

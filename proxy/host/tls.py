@@ -8,7 +8,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from memsieve.proxy.renewal import Renewed
+from memsieve.proxy.host.renewal import Renewed
 from memsieve.rules.errors import ConfigError
 from memsieve.rules.yamlfile import Strict
 

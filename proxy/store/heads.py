@@ -56,7 +56,7 @@ class Tampered(Refusal):
         self.kind = kind
 
 
-class Ledger:
+class Heads:
     """One tenant's heads."""
 
     def __init__(

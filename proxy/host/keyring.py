@@ -5,7 +5,7 @@ import os
 import secrets
 from pathlib import Path
 
-from memsieve.proxy.db.files import write_durably
+from memsieve.proxy.host.files import write_durably
 from memsieve.rules.errors import UserError
 
 VARIABLE = "MEMSIEVE_MASTER_KEY"
