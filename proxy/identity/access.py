@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from memsieve.proxy.exchange import Refusal
 from memsieve.proxy.identity.principal import Principal, Scopes
+from memsieve.proxy.profiles.paths import Path
 from memsieve.proxy.profiles.profile import Routing
 from memsieve.proxy.profiles.reading import Entry, Reading
 from memsieve.rules.operation import Kind
@@ -38,7 +39,7 @@ def require_subjects(principal: Principal, routing: Routing, reading: Reading) -
     kind = routing.route.operation
     scopes = scopes_for(principal, kind)
     for path in routing.route.admin_if:
-        if path.get(reading.message.document) and not principal.admin:
+        if _is_set(path, reading) and not principal.admin:
             raise Refusal(
                 403, "admin_required", f"{path.name} needs a principal with `admin: true`"
             )
@@ -68,6 +69,14 @@ def is_foreign(scopes: Scopes, entry: Entry, reading: Reading) -> bool:
 def out_of_scope(kind: Kind) -> Refusal:
     verb = "read" if kind in READING else "write"
     return Refusal(403, "out_of_scope", f"the subject is not one that this caller may {verb}")
+
+
+def _is_set(flag: Path, reading: Reading) -> bool:
+    """Outside a body, false can only be spelt as text. In JSON, some servers take that for true."""
+    value = flag.get(reading.message.document)
+    if type(value) is str and flag.steps[0] != "body":
+        return value.lower() not in ("", "false", "0")
+    return bool(value)
 
 
 def _names_everyone(routing: Routing, reading: Reading) -> bool:

@@ -156,6 +156,16 @@ async def test_deleting_everyones_memories_needs_the_admin_grant(front, query, s
     assert (await (await front("mem0")).send(f"DELETE /v1/memories/{query}")).status == status
 
 
+@pytest.mark.parametrize(
+    ("flag", "status"),
+    [("false", 200), ("False", 200), ("0", 200), ("true", 403), ("false&delete_linked=1", 403)],
+)
+async def test_only_a_flag_that_is_set_needs_the_admin_grant(front, backend, flag, status):
+    backend.answer("GET /v1/memories/m/", memory("alice"))
+    proxy = await front("mem0")
+    assert (await proxy.send(f"DELETE /v1/memories/m/?delete_linked={flag}")).status == status
+
+
 async def test_a_total_does_not_count_other_peoples_items(front, backend):
     backend.answer("*", {"count": 900, "results": [memory("alice"), memory("bob")]})
     proxy = await front("mem0", principals=[principal("alice")])
