@@ -41,6 +41,7 @@ class Context(NamedTuple):
     subjects: tuple[str, ...]
     partition: str | None
     key: str | None
+    subpartitions: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, operation: Operation, item: Item) -> Context:
@@ -52,6 +53,7 @@ class Context(NamedTuple):
             item.subjects,
             item.partition and plain(item.partition),
             item.key and plain(item.key),
+            item.subpartitions and tuple(map(plain, item.subpartitions)),
         )
 
 
@@ -68,13 +70,14 @@ class Condition:
     key: Globs | None
     field: Globs | None
     every_subject: bool
-    """Set for an exception, which a caller must not earn by naming one more subject."""
+    """Set for an exception, which a caller must not earn by naming one more subject, or one more
+    subpartition."""
 
     def holds(self, context: Context, field: str) -> bool:
         if not (
             context.kind in self.kinds
             and context.channel in self.channels
-            and (self.partition is None or _among(context.partition, self.partition))
+            and (self.partition is None or self._lies_in(context, self.partition))
             and (self.key is None or _among(context.key, self.key))
             and (self.principal is None or context.principal in self.principal)
             and (self.route is None or context.route in self.route)
@@ -85,6 +88,11 @@ class Condition:
             return True
         fits = [subject in self.subject for subject in context.subjects]
         return any(fits) and (all(fits) or not self.every_subject)
+
+    def _lies_in(self, context: Context, partitions: Globs) -> bool:
+        return _among(context.partition, partitions) or (
+            not self.every_subject and any(name in partitions for name in context.subpartitions)
+        )
 
     def may_hold(self, kind: Kind, has_partition: bool, has_key: bool) -> bool:
         return (

@@ -61,6 +61,8 @@ class Item:
     partition: str | None = None
     key: str | None = None
     signals: frozenset[Signal] = frozenset()
+    subpartitions: tuple[str, ...] = ()
+    """Where partitions nest, as a namespace's labels do, the others that it lies in."""
 
 
 @dataclass(slots=True)

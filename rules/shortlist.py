@@ -26,7 +26,8 @@ class Shortlist:
         """Every rule whose `when` holds, among others. One may come more than once."""
         found = self._always
         for (name, length), by_prefix in self._filed.items():
-            for value in context.subjects if name == "subject" else [getattr(context, name)]:
+            values = context.subjects if name == "subject" else (getattr(context, name),)
+            for value in values + context.subpartitions if name == "partition" else values:
                 if value and (entries := by_prefix.get(value[:length])):
                     found = found + entries
         return found

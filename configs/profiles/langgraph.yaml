@@ -14,6 +14,7 @@ shapes:
     id: "{namespace}/{key}"
     subject: "user:{namespace[1]}"
     partition: "{namespace[0]}"
+    subpartitions: namespace
     key: "{key}"
     episode: "{value.episode_id}"
     derived_from: value.derived_from

@@ -33,6 +33,8 @@ class Traits(Strict):
     id: ATemplate | None = None
     subject: OneOrMore[ATemplate] = []
     partition: ATemplate | None = None
+    subpartitions: APath | None = None
+    """Where partitions nest: all those that it lies in, any of which a rule's `when` may name."""
     key: ATemplate | None = None
     channel: ATemplate | None = None
     """Holds a channel's name or a message's role."""

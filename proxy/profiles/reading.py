@@ -260,7 +260,10 @@ class Reading:
             (traits.id and traits.id.render(root)) or context.id,
             (traits.partition and traits.partition.render(root)) or context.partition,
             (traits.key and traits.key.render(root)) or context.key,
+            subpartitions=context.subpartitions,
         )
+        if traits.subpartitions and (names := tuple(_texts(traits.subpartitions.get(root)))):
+            item.partition, item.subpartitions = item.partition or names[0], names
         entry = Entry(item, strings, root, traits)
         if traits.episode:
             entry.episode = traits.episode.render(root)
