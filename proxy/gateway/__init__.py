@@ -5,6 +5,7 @@
 - `pipeline` is the path itself, and a `transit` is one request on it.
 - `lookups` asks the backend whose an id is, and what a write would overwrite (`preserving`).
 - `screening` gets a verdict for each item, with signals from `behaviour`; `work` runs it.
+- `ids` stops a secret that is given as an id, and keeps redacted names out of the log.
 - `vectors` embeds redacted text again; `holding` packs quarantined items for review.
 - `recorder` commits the decision.
 - `upstream` forwards what is left to a fronted API, over `connections`; `tunnel` does so for a

@@ -108,6 +108,8 @@ class Pipeline:
         for entry in reading.everything:
             transit.channel = transit.channel.lowered_to(entry.item.channel)
             transit.partition = transit.partition or entry.item.partition
+        if asked.action is Action.BLOCK:
+            transit.subjects = reading.subjects()  # less any secret that was given as one
         transit.note(asked)
         # An unknown GET may store what it is sent, and there is no success to answer it with.
         if asked.action is Action.BLOCK or (asked.stops and route.operation in access.READING):

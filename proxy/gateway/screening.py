@@ -2,19 +2,20 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from msgspec import Struct
 
 from memsieve.proxy.exchange import Request
+from memsieve.proxy.gateway import ids
 from memsieve.proxy.gateway.behaviour import Behaviour
 from memsieve.proxy.identity import access
 from memsieve.proxy.identity.principal import Principal
 from memsieve.proxy.incident.sanctions import Sanctions
-from memsieve.proxy.profiles.profile import Routing, Use
+from memsieve.proxy.profiles.profile import Routing
 from memsieve.proxy.profiles.reading import Entry, Reading
-from memsieve.rules.operation import Channel, Field, Kind, Operation, Signal
+from memsieve.rules.operation import Channel, Kind, Operation, Signal
 from memsieve.rules.policy import Policy
 from memsieve.rules.verdict import CLEAN, Action, ItemVerdict, Match, strictest
 
@@ -25,9 +26,6 @@ FOREIGN = Match("scope.foreign-item", Action.BLOCK)
 REVOKED = Match("incident.revoked", Action.BLOCK)
 
 _HEAR_INSTRUCTIONS = ("injection", "privilege")
-_KEYS = ("api_key", "private_key", "password")
-_SHORTEST_KEY = 20
-_UNCHANGING = (Use.ID, Use.EXEMPT, Use.SUBJECT)
 
 
 class Judged(Struct, eq=False):
@@ -35,6 +33,8 @@ class Judged(Struct, eq=False):
     verdict: ItemVerdict = CLEAN
     fingerprint: str | None = None
     """Of the memory's words once redacted, which is how a later read will show them."""
+    unredacted: str | None = None
+    """Its fingerprint as it came, where redaction has changed that."""
     stale_vector: bool = False
     """Its vector was made from words that have since been redacted."""
 
@@ -98,7 +98,10 @@ class Screener:
         for judged in memories:
             self._check_revoked(principal, judged, None)
         for judged in items if kind is Kind.WRITE else ():
-            _refuse_keys_as_ids(policy, principal, routing, reading, judged)
+            if found := [
+                *ids.secrets_in(policy, principal.name, routing.name, reading, judged.entry)
+            ]:
+                judged.verdict = add_matches(judged.verdict, *found)
         for judged in items:
             if stored := judged.entry.stored:
                 # An update may name another partition; it still changes the one it is in now.
@@ -150,8 +153,10 @@ class Screener:
             judged.verdict = ruling
             if judged.verdict.redacted:
                 entry, before = judged.entry, judged.entry.text
+                ids.conceal_redacted(reading, entry, judged.verdict.redacted)
                 reading.rewrite(entry, judged.verdict.redacted)
                 if (after := entry.text) != before:
+                    judged.unredacted = judged.fingerprint
                     judged.fingerprint = judged.fingerprint and self.fingerprint(after)
                     judged.stale_vector = bool(entry.vector_places())
         return Screened(reading, items, verdict.scores)
@@ -174,9 +179,15 @@ class Screener:
                 item.signals |= {Signal.WRITE_BACK}
 
     def _check_revoked(self, principal: Principal, judged: Judged, item_id: str | None) -> None:
-        subjects = judged.entry.item.subjects
-        if self.sanctions.revoked(
-            principal.tenant, self.backend, item_id, judged.fingerprint, subjects
+        revoked, tenant, subjects = (
+            self.sanctions.revoked,
+            principal.tenant,
+            judged.entry.item.subjects,
+        )
+        # It may have been stored, and revoked, under a policy that redacted less.
+        if revoked(tenant, self.backend, item_id, judged.fingerprint, subjects) or (
+            judged.unredacted
+            and revoked(tenant, self.backend, item_id, judged.unredacted, subjects)
         ):
             judged.verdict = add_matches(judged.verdict, REVOKED)
 
@@ -189,24 +200,6 @@ class Screener:
         fields = {match.field for match in judged.verdict.matches}
         released = {i for i in fields if i is not None and check(item.fields[i].text)}
         judged.verdict = waive(judged.verdict, lambda match: match.field in released)
-
-
-def _refuse_keys_as_ids(
-    policy: Policy, principal: Principal, routing: Routing, reading: Reading, judged: Judged
-) -> None:
-    """An id cannot be redacted, so one that is unmistakably a credential stops its write."""
-    item, uses = judged.entry.item, reading.profile.vocabulary
-    for index, field in enumerate(item.fields):
-        if field.fixed and len(field.text) >= _SHORTEST_KEY and uses.get(field.name) in _UNCHANGING:
-            as_text = replace(item, fields=[Field(field.text)], partition=None, key=None)
-            (verdict,) = policy.decide(
-                Operation(Kind.WRITE, [as_text], principal.name, routing.name)
-            ).items
-            for match in verdict.matches:
-                if match.type in _KEYS and match.action is Action.REDACT and match.score >= 0.9:
-                    refusal = match._replace(action=Action.BLOCK, field=index)
-                    judged.verdict = add_matches(judged.verdict, refusal)
-                    item.id = None  # or the log would hold it
 
 
 def _forgive_prompts(reading: Reading, judged: Judged, may_instruct: bool) -> None:

@@ -13,8 +13,9 @@ from memsieve.rules.operation import Field
 _SMALLEST_SECRET = 1000
 """A PIN or a card can be sent as a JSON number. Redacted, it becomes 0 and so stays a number."""
 
-# Ids are never redacted, and one of hex digits alone has no room for an instruction.
-_is_hex = re.compile(r"[0-9a-f-]{1,40}").fullmatch
+# Ids are never redacted, and one of hex digits alone has no room for an instruction. It may
+# be a card's number, though.
+_is_hex = re.compile(r"(?![2-6][0-9-]{13,22}\Z)[0-9a-f-]{1,40}").fullmatch
 _is_wordless = re.compile(
     r"\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-][\d:]+)?|[0-9a-f]{32,128}|[A-Za-z0-9+/]{256,}={0,2}", re.A
 ).fullmatch

@@ -290,18 +290,6 @@ async def test_a_released_text_is_not_caught_again_in_an_sql_answer(start):
     assert (answer.action, answer.json["rows"]) == ("allow", [[DOUBTFUL]])
 
 
-@pytest.mark.parametrize(
-    ("key", "status"), [(SECRET, 403), ("Zx9Qw8Er7Ty6Ui5Op4As3Df2Gh1Jk0", 200)]
-)
-async def test_a_credential_cannot_be_stored_as_an_id(front, backend, key, status):
-    proxy = await front("langgraph")
-    answer = await proxy.send(
-        "PUT /store/items", {"namespace": ["m", "a"], "key": key, "value": {}}
-    )
-    assert (answer.status, bool(backend.received)) == (status, status == 200)
-    assert SECRET not in str(await decisions(proxy))
-
-
 @pytest.mark.parametrize("value", [SECRET, POISON.replace(" ", "\t"), POISON.replace(" ", "%20")])
 async def test_an_exempt_key_shelters_nothing(front, backend, value):
     proxy = await front("generic")

@@ -20,7 +20,7 @@ from tests.support.incident import (
 )
 from tests.support.logged import decisions
 from tests.support.proxy import principal
-from tests.support.texts import CLEAN
+from tests.support.texts import CLEAN, PERSONAL
 
 
 async def revoke(proxy, **selection):
@@ -159,3 +159,13 @@ async def test_the_preview_tells_of_an_overwritten_version_that_will_not_come_ba
     [note] = (await revocation.plan(proxy.service, Selection(agent="intake"))).notes
     assert f"what planner wrote as {id}" in note
     assert (await revocation.plan(proxy.service, Selection(memories=[id]))).notes == []
+
+
+async def test_a_revocation_holds_when_the_policy_comes_to_redact_the_text(front, backend):
+    keep_items(backend)
+    lax = await front("langgraph", policy=[])
+    await put(lax, "k", PERSONAL)
+    await revocation.revoke(
+        lax.service, await revocation.plan(lax.service, Selection(agent="local")), SAM
+    )
+    assert await search(await front("langgraph")) == []
