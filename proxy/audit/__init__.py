@@ -7,7 +7,7 @@ rows          a record as a row and back, its personal parts sealed with keys fr
 hashing       the keyed hashes: fingerprints, index terms, signatures, links
 chain         a writer's keyed hash chain; `checkpoints` keep the heads outside the database
 verify        walks the chains and names the first bad row
-index         look-ups and tallies, derived from the log by `upkeep`; `terms` says what goes in
+index         derived from the log by `upkeep`: the `postings` of each row's `terms`, and `tallies`
 query         filters, pages and streams of `entries`; `summary` for charts, `follow` for a SIEM
 export        JSON Lines, CSV and `ocsf`; `dates` reads times as people type them
 erasure       forgets a subject; `retention` prunes old rows

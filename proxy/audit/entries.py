@@ -87,10 +87,8 @@ def read_entries(c: Connection, opener: Opener, rows: Sequence[Row]) -> list[Ent
         own = parts[0] or _ERASED
         fired, would_be = rules.split(",") if rules else [], detail.would_be or action
         if (answer := answers.get(id)) and (answer.rules or answer.refusal):
-            if answer.action not in _ACTIONS:
-                raise UserError(DAMAGED)
             fired = [*dict.fromkeys(fired + answer.rules)]
-            action, would_be = (_stricter(one, answer.action) for one in (action, would_be))
+            action, would_be = (stricter(one, answer.action) for one in (action, would_be))
         entries.append(
             Entry(
                 id,
@@ -123,7 +121,9 @@ def read_entries(c: Connection, opener: Opener, rows: Sequence[Row]) -> list[Ent
     return entries
 
 
-def _stricter(one: str, other: str) -> str:
+def stricter(one: str, other: str) -> str:
+    if not _ACTIONS.issuperset((one, other)):
+        raise UserError(DAMAGED)
     return strictest((Action(one), Action(other))).value
 
 

@@ -8,15 +8,15 @@ import secrets
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from memsieve.proxy.audit import tallies
 from memsieve.proxy.audit.chain import SPAN, Chain, amendment, genuine, select
 from memsieve.proxy.audit.hashing import pack
-from memsieve.proxy.audit.index import LOCK as INDEX_LOCK
 from memsieve.proxy.audit.index import Index, Segment
 from memsieve.proxy.audit.ledger import Ledger
 from memsieve.proxy.audit.notices import next_version
 from memsieve.proxy.audit.rows import boxes, decode_detail, unseal
 from memsieve.proxy.audit.schema import DECISIONS
-from memsieve.proxy.audit.terms import DAY, Name, names_of
+from memsieve.proxy.audit.terms import Name, names_of
 from memsieve.proxy.audit.vault import Opener
 from memsieve.proxy.db import Connection, Row, marks, portions
 from memsieve.proxy.incident.quarantine import Quarantine
@@ -65,15 +65,15 @@ def forget(ledger: Ledger, subject: str, tenant: str = "default") -> Forgotten:
         _rename_in_log(ledger, index, name, alias)
     ledger.db.scrub("audit_keys", "quarantine", DECISIONS)
     for name, alias in namesakes.items():
-        _rename_in_index(ledger, index, name, alias)
+        index.rename(name, alias)
     index.db.scrub("audit_tallies")
     return Forgotten(rows, held, [*namesakes.values()])
 
 
 def _rows_named(ledger: Ledger, index: Index, name: Name) -> Iterator[tuple[Segment, list[Row]]]:
-    terms = index.terms([[name]])
-    for segment in index.segments():
-        for part in portions(index.positions(segment, terms), 500):
+    segments = index.segments()
+    for segment, positions in zip(segments, index.positions(segments, [[name]]), strict=True):
+        for part in portions(positions, 500):
             with ledger.db.read() as c:
                 rows = select(c, segment.log, f"position IN ({marks(part)}) ORDER BY 1", part)
             if rows:
@@ -93,8 +93,7 @@ def _unindex(ledger: Ledger, index: Index, subject: str, keys: Sequence[int]) ->
             for name, positions in before.items()
             if (lost := set(positions).difference(after.get(name, ())))
         }
-        with index.db.write(INDEX_LOCK) as c:
-            index.remove(c, segment.number, gone)
+        index.remove(segment, gone)
         affected += len(gone.get(("subject", subject), ()))
     return affected
 
@@ -111,8 +110,7 @@ def _namesakes(
         # Only ASCII bounds a word, since Chinese is written without spaces.
         pattern = re.compile(rf"(?<![a-z0-9]){words}(?![a-z0-9])", re.IGNORECASE)
     with index.db.read() as c:
-        known = "SELECT DISTINCT name FROM audit_tallies WHERE dimension = ?"
-        names = [name for (name,) in c.execute(known, [f"principal/{DAY}"]).fetchall()]
+        names = tallies.principals(c)
     for name in filter(pattern.search, names):
         alias = pattern.sub(f"erased-{secrets.token_hex(4)}", name)
         if first := next(_rows_named(ledger, index, ("principal", name)), None):
@@ -150,14 +148,3 @@ def _previous_links(c: Connection, rows: Sequence[Row]) -> list[bytes]:
     links: dict[int, bytes] = dict(c.execute(sql, positions).fetchall())
     links.update(chain.floor for chain in Chain.all(c, "WHERE number = ?", [rows[0][0] // SPAN]))
     return [links.get(position, b"") for position in positions]
-
-
-def _rename_in_index(ledger: Ledger, index: Index, name: str, alias: str) -> None:
-    old, new = (ledger.hashes.term("principal", principal) for principal in (name, alias))
-    moves = [(new, segment.number, old) for segment in index.segments()]
-    with index.db.write(INDEX_LOCK) as c:
-        c.executemany("UPDATE audit_postings SET term = ? WHERE segment = ? AND term = ?", moves)
-        c.execute(
-            "UPDATE audit_tallies SET name = ? WHERE name = ? AND dimension LIKE 'principal/%'",
-            [alias, name],
-        )

@@ -1,30 +1,31 @@
 """Look-ups and tallies, derived from the log so that a commit has no index to maintain.
 
-A chain is cut into segments. For each term (a keyed hash of a principal, a rule, an item's id ...)
-a segment has one posting: a string with a character for each of its rows that has the term.
-Every query begins with `catch_up`, so it is complete however far behind the index was.
+A chain is cut into segments, whose `postings` say which rows have a term: a keyed hash of a
+principal, a rule, an item's id ... Every query begins with `catch_up`, so it is complete however
+far behind the index was.
 """
 
 import heapq
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
+import numpy as np
+
+from memsieve.proxy.audit import postings, tallies
 from memsieve.proxy.audit.chain import SPAN, Chain, Head
 from memsieve.proxy.audit.ledger import Ledger
 from memsieve.proxy.audit.rows import unseal
-from memsieve.proxy.audit.terms import Name, Parts, names_of, tallies_of
+from memsieve.proxy.audit.terms import Name, names_of
 from memsieve.proxy.audit.vault import Opener
-from memsieve.proxy.db import Connection, Row, marks, portions
+from memsieve.proxy.db import Connection, marks, portions
 
-SEGMENT = 20_000
 LOCK = "audit index"
 
-# A step's rows are all in memory, unsealed. Larger steps are no quicker.
-_ROWS_PER_STEP = 1_000
-_FIRST_CHARACTER = 0x20
-# Up to here, searching a posting for each candidate beats reading all of it.
-_FEW = 300
+# These are all in memory, unsealed. More at a time are no quicker.
+_ROWS_AT_ONCE = 500
+_MOST_SEGMENTS_AT_ONCE = 32
 
 Clause = Sequence[Name]
 """A row must have one of these."""
@@ -35,6 +36,15 @@ class Segment(NamedTuple):
     log: str
     first_id: str
     last_id: str
+
+
+class _Step(NamedTuple):
+    """What some rows of one segment add to the index."""
+
+    last: Head
+    ids: list[str]
+    pairs: postings.Numbers
+    counts: Counter[tallies.Tally]
 
 
 class Index:
@@ -68,24 +78,18 @@ class Index:
             found = map(Segment._make, rows.fetchall())
         return sorted(s for s in found if s.last_id >= first_id and s.first_id < end_id)
 
-    def terms(self, clauses: Iterable[Clause]) -> list[list[int]]:
-        return [[self._term(*name) for name in clause] for clause in clauses]
-
-    def positions(self, segment: Segment, clauses: Sequence[Sequence[int]]) -> list[int]:
-        """The rows of a segment that have a term of each clause."""
-        postings = []
-        with self.db.read() as c:
-            for terms in clauses:
-                if not (posting := _posting(c, segment.number, terms)):
-                    return []
-                postings.append(posting)
-        shortest, *others = sorted(postings, key=len)
-        found = set(shortest)
-        for other in others:
-            few = len(found) <= _FEW
-            found = {char for char in found if char in other} if few else found.intersection(other)
-        base = segment.number * SEGMENT - _FIRST_CHARACTER
-        return sorted(base + code for code in map(ord, found))
+    def positions(
+        self, segments: Sequence[Segment], clauses: Iterable[Clause]
+    ) -> Iterator[list[int]]:
+        """For each segment, its rows that meet the clauses."""
+        terms = [[*starmap(self._term, clause)] for clause in clauses]
+        # The first segment may fill a page, and a rare term takes a look at them all.
+        start = 0
+        while some := segments[start : start + min(start + 1, _MOST_SEGMENTS_AT_ONCE)]:
+            with self.db.read() as c:
+                found = postings.find(c, [segment.number for segment in some], terms)
+            yield from (found[s.number].tolist() if s.number in found else [] for s in some)
+            start += len(some)
 
     def ids(
         self, clauses: dict[str, list[Clause]], first_id: str, end_id: str, *, newest_first: bool
@@ -94,9 +98,12 @@ class Index:
 
         Only the segments whose times overlap the present one are in memory.
         """
-        terms = {log: self.terms(wanted) for log, wanted in clauses.items()}
-        segments = [s for s in self.segments(first_id, end_id) if s.log in terms]
+        segments = [s for s in self.segments(first_id, end_id) if s.log in clauses]
         segments.sort(key=lambda s: s.last_id if newest_first else s.first_id, reverse=newest_first)
+        found = {
+            log: self.positions([s for s in segments if s.log == log], wanted)
+            for log, wanted in clauses.items()
+        }
         sign = -1 if newest_first else 1
         waiting: list[int] = []
         previous = None
@@ -107,32 +114,41 @@ class Index:
                     previous = number
                     yield abs(number).to_bytes(12).hex()
             if segment:
-                for id in self._ids(segment, terms[segment.log]):
+                for id in self._ids(segment.log, next(found[segment.log])):
                     if first_id <= id < end_id:
                         heapq.heappush(waiting, sign * int(id, 16))
 
-    def remove(self, c: Connection, segment: int, postings: dict[Name, set[int]]) -> None:
+    def remove(self, segment: Segment, names: Mapping[Name, Collection[int]]) -> None:
         """Take positions out of a segment's postings."""
-        for name, positions in postings.items():
-            key = [segment, self._term(*name)]
-            gone = dict.fromkeys(p % SEGMENT + _FIRST_CHARACTER for p in positions)
-            where = "WHERE segment = ? AND term = ?"
-            if rest := _posting(c, segment, key[1:]).translate(gone):
-                c.execute(f"UPDATE audit_postings SET offsets = ? {where}", [rest, *key])
-            else:
-                c.execute(f"DELETE FROM audit_postings {where}", key)
-
-    def drop(self, chain: Chain) -> None:
-        """Drop the segments that lie wholly below a chain's floor."""
-        bounds = [chain.start // SEGMENT, (chain.floor.position + 1) // SEGMENT]
         with self.db.write(LOCK) as c:
-            for table in ("audit_postings", "audit_segments"):
-                c.execute(f"DELETE FROM {table} WHERE segment >= ? AND segment < ?", bounds)
+            postings.remove(c, segment.number, self._pairs(names))
 
-    def _ids(self, segment: Segment, terms: Sequence[Sequence[int]]) -> Iterator[str]:
-        for part in portions(self.positions(segment, terms)):
+    def rename(self, principal: str, alias: str) -> None:
+        old, new = ("principal", principal), ("principal", alias)
+        segments = self.segments()
+        with self.db.write(LOCK) as c:
+            for segment in segments:
+                for at in postings.find(c, [segment.number], [[self._term(*old)]]).values():
+                    postings.remove(c, segment.number, self._pairs({old: at.tolist()}))
+                    postings.add(c, segment.number, self._pairs({new: at.tolist()}))
+            tallies.rename(c, principal, alias)
+
+    def drop(self, chains: Iterable[Chain], oldest_row: float) -> None:
+        """Drop the segments wholly below the chains' floors, and the days before `oldest_row`."""
+        with self.db.write(LOCK) as c:
+            for chain in chains:
+                bounds = [_segment(chain.start), _segment(chain.floor.position + 1)]
+                postings.drop(c, *bounds)
+                c.execute("DELETE FROM audit_segments WHERE segment >= ? AND segment < ?", bounds)
+            tallies.drop(c, oldest_row)
+
+    def _pairs(self, names: Mapping[Name, Collection[int]]) -> postings.Numbers:
+        return postings.pairs(starmap(self._term, names), names.values())
+
+    def _ids(self, log: str, positions: Sequence[int]) -> Iterator[str]:
+        for part in portions(positions):
             with self._ledger.db.read() as c:
-                sql = f"SELECT id FROM {segment.log} WHERE position IN ({marks(part)})"
+                sql = f"SELECT id FROM {log} WHERE position IN ({marks(part)})"
                 rows = c.execute(sql, part).fetchall()
             yield from (id for (id,) in rows)
 
@@ -143,23 +159,30 @@ class Index:
             with self.db.read() as c:
                 mark = _mark(c, chain)
             after = max(chain.floor.position, mark.position if mark else 0)
-            with self._ledger.db.read() as c:
-                rows = chain.rows(c, after, _ROWS_PER_STEP) if after < head else []
-                if not rows:
-                    return added
-                rows = [row for row in rows if row[0] // SEGMENT == rows[0][0] // SEGMENT]
-                parts = unseal(c, opener, rows)
-            self._add(chain, mark, rows, parts)
-            added += len(rows)
+            if not (steps := [*self._read_segment(chain, opener, after, head)]):
+                return added
+            self._add(chain, mark, steps)
+            added += sum(len(step.ids) for step in steps)
 
-    def _add(self, chain: Chain, mark: Head | None, rows: Sequence[Row], parts: Parts) -> None:
-        tallies = tallies_of(chain.log, rows, parts)
-        segment = rows[0][0] // SEGMENT
-        base = segment * SEGMENT - _FIRST_CHARACTER
-        postings: dict[int, str] = defaultdict(str)
-        for name, positions in names_of(chain.log, rows, parts).items():
-            postings[self._term(*name)] += "".join([chr(p - base) for p in positions])
-        ids = [row[3] for row in rows]
+    def _read_segment(self, chain: Chain, opener: Opener, after: int, head: int) -> Iterator[_Step]:
+        """The rows that follow `after`, as far as their segment goes."""
+        segment = None
+        while after < head:
+            with self._ledger.db.read() as c:
+                if (rows := chain.rows(c, after, _ROWS_AT_ONCE)) and segment is None:
+                    segment = _segment(rows[0][0])
+                if not (rows := [row for row in rows if _segment(row[0]) == segment]):
+                    return
+                parts = unseal(c, opener, rows)
+                counts = tallies.of(c, chain.log, rows, parts)
+            pairs = self._pairs(names_of(chain.log, rows, parts))
+            yield _Step(Head(*rows[-1][:2]), [row[3] for row in rows], pairs, counts)
+            after = rows[-1][0]
+
+    def _add(self, chain: Chain, mark: Head | None, steps: Sequence[_Step]) -> None:
+        last = steps[-1].last
+        segment = _segment(last.position)
+        ids = [id for step in steps for id in step.ids]
         with self.db.write(LOCK) as c:
             if _mark(c, chain) != mark:
                 return  # Another process has indexed these rows meanwhile.
@@ -168,19 +191,9 @@ class Index:
                 [segment],
             ).fetchall():
                 ids += earlier
-            c.insert("audit_segments", [(chain.log, segment, *rows[-1][:2], min(ids), max(ids))])
-            c.insert(
-                "audit_postings",
-                [(segment, *posting) for posting in sorted(postings.items())],
-                "ON CONFLICT (segment, term)"
-                " DO UPDATE SET offsets = audit_postings.offsets || excluded.offsets",
-            )
-            c.insert(
-                "audit_tallies",
-                [(*tally, total) for tally, total in tallies.items()],
-                "ON CONFLICT (dimension, period, name, action, band)"
-                " DO UPDATE SET total = audit_tallies.total + excluded.total",
-            )
+            c.insert("audit_segments", [(chain.log, segment, *last, min(ids), max(ids))])
+            postings.add(c, segment, np.hstack([step.pairs for step in steps]))
+            tallies.add(c, (step.counts for step in steps))
 
     def _rebuild(self) -> int:
         """The log is not the one that was indexed: it was restored from a backup, or altered."""
@@ -190,22 +203,15 @@ class Index:
         return self.catch_up()
 
 
+def _segment(position: int) -> int:
+    return position // postings.SEGMENT
+
+
 def _mark(c: Connection, chain: Chain) -> Head | None:
     """The last row of a chain that is in the index."""
     rows = c.execute(
         "SELECT position, link FROM audit_segments WHERE segment >= ? AND segment < ?"
         " ORDER BY segment DESC LIMIT 1",
-        [chain.start // SEGMENT, chain.end // SEGMENT],
+        [_segment(chain.start), _segment(chain.end)],
     ).fetchall()
     return Head(*rows[0]) if rows else None
-
-
-def _posting(c: Connection, segment: int, terms: Sequence[int]) -> str:
-    return "".join(
-        offsets
-        for part in portions(terms)
-        for (offsets,) in c.execute(
-            f"SELECT offsets FROM audit_postings WHERE segment = ? AND term IN ({marks(part)})",
-            [segment, *part],
-        ).fetchall()
-    )

@@ -4,12 +4,10 @@ from datetime import UTC, datetime, timedelta
 from itertools import takewhile
 
 from memsieve.proxy.audit.chain import Chain, Head
-from memsieve.proxy.audit.index import LOCK as INDEX_LOCK
 from memsieve.proxy.audit.index import Index
 from memsieve.proxy.audit.ledger import Ledger
 from memsieve.proxy.audit.records import admin_decision, first_id, time_of
 from memsieve.proxy.audit.schema import CONTENT
-from memsieve.proxy.audit.terms import DAY
 from memsieve.proxy.audit.verify import sound_rows
 from memsieve.proxy.incident.quarantine import Quarantine
 
@@ -41,11 +39,7 @@ def prune(ledger: Ledger, cutoff: datetime) -> int:
         oldest = time_of(min(first_id(cutoff), *filter(None, firsts), "g")).timestamp()
         ledger.vault.prune(c, oldest)
         chains = Chain.all(c)
-    index = Index(ledger)
-    for chain in chains:
-        index.drop(chain)
-    with index.db.write(INDEX_LOCK) as c:
-        c.execute("DELETE FROM audit_tallies WHERE period < ?", [int(oldest) // DAY * DAY])
+    Index(ledger).drop(chains, oldest)
     return pruned
 
 

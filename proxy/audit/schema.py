@@ -10,6 +10,8 @@ CONTENT = {
     DECISIONS: "id, time, principal, operation, action, rules, detail, latency_us, sealed",
     OUTCOMES: "id, time, operation, status, action, rules, refusal, sealed",
 }
+AMENDS = "(rules <> '' OR refusal IS NOT NULL)"
+"""The condition on an outcome that may change its decision's action and rules."""
 
 
 def _create_log(c: Connection) -> None:
@@ -44,6 +46,12 @@ STEPS: list[Step] = [
         """CREATE TABLE audit_key_subjects (subject BIGINT NOT NULL, key BIGINT NOT NULL,
         PRIMARY KEY (subject, key)) {clustered}""",
     ],
+    [
+        # A write's row is chained before its backend answers, and so cannot say what came of it.
+        f"""CREATE VIEW memory_actions AS SELECT id, time, principal, operation, coalesce((
+            SELECT o.action FROM {OUTCOMES} o WHERE o.id = d.id AND {AMENDS}
+            ORDER BY o.time DESC LIMIT 1), action) AS action FROM {DECISIONS} d"""
+    ],
 ]
 
 INDEX_STEPS: list[Step] = [
@@ -51,8 +59,7 @@ INDEX_STEPS: list[Step] = [
         """CREATE TABLE audit_segments (log TEXT NOT NULL, segment BIGINT NOT NULL,
         position BIGINT NOT NULL, link BYTEA NOT NULL, first_id TEXT NOT NULL,
         last_id TEXT NOT NULL, PRIMARY KEY (segment))""",
-        """CREATE TABLE audit_postings (segment BIGINT NOT NULL, term BIGINT NOT NULL,
-        offsets TEXT NOT NULL, PRIMARY KEY (segment, term)) {clustered}""",
+        "CREATE TABLE audit_postings (place {rowid}, postings BYTEA NOT NULL)",
         """CREATE TABLE audit_tallies (dimension TEXT NOT NULL, period BIGINT NOT NULL,
         name TEXT NOT NULL, action TEXT NOT NULL, band BIGINT NOT NULL, total BIGINT NOT NULL,
         PRIMARY KEY (dimension, period, name, action, band)) {clustered}""",

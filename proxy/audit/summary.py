@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from memsieve.proxy.audit.index import Index
 from memsieve.proxy.audit.ledger import Ledger
-from memsieve.proxy.audit.terms import BANDS, DAY, HOUR, MINUTE, PERIODS
+from memsieve.proxy.audit.tallies import BANDS, DAY, HOUR, MINUTE, PERIODS
 from memsieve.proxy.db import Row
 from memsieve.rules.verdict import Action
 
@@ -67,6 +67,7 @@ class Summary:
         with self._index.db.read() as c:
             return c.execute(
                 f"SELECT {group}, sum(total) FROM audit_tallies"
-                f" WHERE dimension = ? AND period > ? AND period <= ? GROUP BY {group}",
+                f" WHERE dimension = ? AND period > ? AND period <= ? GROUP BY {group}"
+                " HAVING sum(total) > 0",
                 [f"{dimension}/{period}", int(self._since) - period, int(self._until)],
             ).fetchall()

@@ -2,9 +2,10 @@ import random
 
 import pytest
 
-from memsieve.proxy.audit import erasure
+from memsieve.proxy.audit import postings
 from memsieve.proxy.audit.erasure import forget
 from memsieve.proxy.audit.export import FORMATS
+from memsieve.proxy.audit.index import Index
 from memsieve.proxy.audit.log import AuditLog
 from memsieve.proxy.audit.records import ItemRecord, Outcome, admin_decision
 from memsieve.proxy.audit.summary import Summary
@@ -43,8 +44,9 @@ async def test_nothing_names_the_person_and_the_log_verifies(ledger, principal):
         assert set(Summary(ledger, ago(days=1), ago(days=0)).top("principal")) == {name, "sam"}
         assert ids(ledger, subjects=["user:alice"]) == ids(ledger, item_ids=[KEY]) == []
         term = ledger.hashes.term("item", "write", KEY)
+        segments = [segment.number for segment in Index(ledger).segments()]
         with ledger.index_db.read() as c:
-            assert not c.value("SELECT count(*) FROM audit_postings WHERE term = ?", [term])
+            assert not postings.find(c, segments, [[term]])
         assert [i.id for e in entries(ledger, item_ids=["s1"]) for i in e.items] == ["b1", "s1"]
         assert log.quarantine.get(item.id) is None
         assert log.quarantine.get(kept.id).principal == name
@@ -93,7 +95,7 @@ async def test_an_amended_row_is_still_tamper_evident(ledger):
 async def test_an_interrupted_erasure_is_finished_by_the_next(ledger, monkeypatch):
     written = await write(ledger, decision(principal="alice"))
     with monkeypatch.context() as patch, pytest.raises(TypeError):
-        patch.setattr(erasure, "_rename_in_index", None)
+        patch.setattr(Index, "rename", None)
         forget(ledger, "user:alice")
     assert ids(ledger, principals=forget(ledger, "user:alice").principals) == written
     assert b"alice" not in raw_files(ledger.data_dir)

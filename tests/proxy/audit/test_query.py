@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from memsieve.proxy.audit import follow, index, query
+from memsieve.proxy.audit import follow, index, postings, query
 from memsieve.proxy.audit.follow import Cursor, news
 from memsieve.proxy.audit.log import AuditLog
 from memsieve.proxy.audit.query import Filter
@@ -19,8 +19,8 @@ START = datetime(2026, 3, 1, tzinfo=UTC)
 
 
 async def test_filters_and_pages_agree_with_a_plain_search(ledger, monkeypatch):
-    monkeypatch.setattr(index, "SEGMENT", 50)
-    monkeypatch.setattr(index, "_FEW", 5)
+    monkeypatch.setattr(postings, "SEGMENT", 50)
+    monkeypatch.setattr(index, "_ROWS_AT_ONCE", 16)
     choose = random.Random(1).choice
     made = [
         decision(
@@ -114,6 +114,30 @@ async def test_totals(ledger):
     assert summary.observed() == [(MATCH.rule, Action.QUARANTINE, [0] * 12 + [1] + [0] * 7)]
     assert Summary(ledger, START - timedelta(days=30), START).top("principal")["bot"].total() == 3
     assert ids(ledger, would_be=[Action.QUARANTINE]) == [late.id]
+
+
+async def test_totals_count_a_write_as_its_outcome_left_it(ledger):
+    def totals():
+        summary = Summary(ledger, START, START)
+        [by_action] = summary.timeline(timedelta(hours=1)).values()
+        assert summary.top("principal") == {"bot": by_action}
+        in_sql = sql(ledger, "SELECT action FROM memory_actions")
+        assert Counter(action for (action,) in in_sql) == by_action
+        return by_action, summary.top("rule")
+
+    late, plain = decision(START, action=Action.REDACT, rules=["r1"]), decision(START)
+    flagged = [ItemRecord(matches=[MATCH])]
+    async with AuditLog(ledger) as log:
+        await log.record(late)
+        await log.record(plain)
+        await log.amend(plain, Outcome(201))
+        assert totals() == (Counter(redact=1, allow=1), {"r1": Counter(redact=1)})
+        await log.amend(late, Outcome(202, flagged, Action.QUARANTINE))
+        rules = {key: Counter(quarantine=1) for key in ["r1", MATCH.rule]}
+        assert totals() == (Counter(quarantine=1, allow=1), rules)
+        await log.amend(late, Outcome(202, flagged, Action.QUARANTINE))
+        await log.amend(late, Outcome(502, flagged, Action.BLOCK, "too_large"))
+        assert totals() == (Counter(block=1, allow=1), {key: Counter(block=1) for key in rules})
 
 
 def poll(ledger, path, **where):
