@@ -76,7 +76,16 @@ routes:
 
   - route: DELETE /memories
     operation: delete
+    reaches:
+      route: GET /memories
+      query:
+        user_id: "{item.query.user_id}"
+        agent_id: "{item.query.agent_id}"
+        run_id: "{item.query.run_id}"
+        top_k: 1000
+      most: 1000
     request: {subjects_in: query}
+    empty: {body: {message: Held for review}}
 
   - route: GET /entities
     operation: read

@@ -116,7 +116,19 @@ routes:
 
   - route: DELETE /v1/memories/
     operation: delete
+    reaches:
+      route: POST /v3/memories/
+      query: {page: "{next}", page_size: 100}
+      body:
+        filters:
+          user_id: "{item.query.user_id}"
+          agent_id: "{item.query.agent_id}"
+          app_id: "{item.query.app_id}"
+          run_id: "{item.query.run_id}"
+      paging: page
+      next: body.next
     request: {subjects_in: query}
+    empty: *held
 
   - route: [POST /v1/exports/, POST /v1/summary/]
     operation: read

@@ -24,7 +24,11 @@ shapes:
   held: &held {status: 202, body: {status: accepted}}
   update: &update
     operation: write
-    request: {id: "{path.id}", text: body.content}
+    request:
+      id: "{path.id}"
+      text: body.content
+      partition: "{body.metadata.partition}"
+      key: "{body.metadata.key}"
     response:
       items: {<<: *memory, at: body}
     empty: {body: {id: "{path.id}", content: ""}}

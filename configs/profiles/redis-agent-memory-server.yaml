@@ -115,6 +115,9 @@ routes:
 
   - route: DELETE /v1/working-memory/{session}
     operation: delete
+    reaches:
+      route: GET /v1/working-memory/{session}
+      query: {user_id: "{item.query.user_id}", namespace: "{item.query.namespace}"}
     request: {subjects_in: query, partition: "{query.namespace}"}
     empty: *held
 

@@ -36,7 +36,12 @@ calls:
   session: {route: "GET /v1/stores/{store}/session-memory/{id}"}
 
 shapes:
-  memory: &memory {id: "{id}", text: text, partition: "{namespace}", episode: "{sessionId}"}
+  memory: &memory
+    id: "{id}"
+    text: text
+    partition: "{namespace}"
+    subpartitions: namespaceRef.name
+    episode: "{sessionId}"
   event: &event {id: "{eventId}", text: content, channel: "{role}"}
   by_ids: &by_ids
     items: {at: "body.memoryIds[*]", id: "{.}"}
@@ -121,6 +126,8 @@ routes:
     unscoped: true
     response:
       subjects_in: body
+      partition: "{body.namespace}"
+      subpartitions: body.namespaceRef.name
       items: {<<: *event, at: "body.events[*]"}
 
   - route: GET /v1/stores/{store}/session-memory/{id}/events/{event}
@@ -135,6 +142,7 @@ routes:
       - DELETE /v1/stores/{store}/session-memory/{id}/events/{event}
     operation: delete
     within: session
+    reaches: {route: "GET /v1/stores/{store}/session-memory/{id}"}
     empty: {status: 204}
 
   - route: GET /v1/stores/{store}/session-memory
@@ -149,7 +157,7 @@ routes:
 
   - route: POST /v1/stores/{store}/namespaces
     operation: write
-    request: {subject: "user:{body.ownerId}"}
+    request: {subject: "user:{body.ownerId}", partition: "{body.name}"}
     empty: {status: 403, body: {type: /errors/insufficient-permissions, title: Held for review, status: 403}}
 
   - route: ["PATCH /v1/stores/{store}/namespaces/{id}", "DELETE /v1/stores/{store}/namespaces/{id}"]

@@ -15,6 +15,10 @@ shapes:
   missing: &missing {status: 404, body: {error: Not found}}
   pages: &pages {query: {page: "{next}", limit: 100}, paging: page}
   namespaces: &namespaces {<<: *pages, route: GET /ns, each: "body.namespaces[*]"}
+  by_id: &by_id {route: "GET /ns/{namespace}/document/{id}"}
+  all_of_it: &all_of_it
+    - {<<: *pages, route: "POST /ns/{namespace}/list/documents", body: {}}
+    - {<<: *pages, route: "POST /ns/{namespace}/list/memories", body: {}}
 
 contents:
   documents:
@@ -46,6 +50,7 @@ routes:
       - POST /ns/{namespace}/document
       - PATCH /ns/{namespace}/document/{id}
     operation: write
+    reaches: *by_id
     request:
       <<: *namespace
       id: "{path.id}"
@@ -55,6 +60,7 @@ routes:
 
   - route: POST /ns/{namespace}/document/batch
     operation: write
+    reaches: *by_id
     request: {<<: *namespace, items: {<<: *document, at: "body.documents[*]"}}
     empty: {body: {results: [], count: 0, failed: 0}}
 
@@ -63,6 +69,7 @@ routes:
       - POST /ns/{namespace}/document/file/{id}
       - PATCH /ns/{namespace}/document/file/{id}
     operation: write
+    reaches: *by_id
     request: {<<: *namespace, id: "{path.id}", text: body.file}
     response: *queued
     empty: *held
@@ -109,15 +116,23 @@ routes:
       items: [{<<: *memory, at: body}, {<<: *memory, at: "body.included.related.*[*]"}]
     empty: *missing
 
-  - route: ["DELETE /ns/{namespace}/document", "DELETE /ns/{namespace}/memories"]
+  - &forget
+    route: DELETE /ns/{namespace}/document
     operation: delete
+    reaches: *by_id
     request: {<<: *namespace, items: {at: "body.ids[*]", id: "{.}"}}
     response: &forgotten
       items: {<<: *memory, at: "body.matches[*]"}
     empty: &none_forgotten {body: {count: 0, errors: [], matches: []}}
 
+  - <<: *forget
+    route: DELETE /ns/{namespace}/memories
+    reaches: {route: "GET /ns/{namespace}/memories/{id}"}
+
+  # The server chooses what matches, so it could be any of them.
   - route: DELETE /ns/{namespace}/memories/semantic
     operation: delete
+    reaches: *all_of_it
     request: *namespace
     response: *forgotten
     empty: *none_forgotten
@@ -144,9 +159,14 @@ routes:
     empty:
       body: {namespace: "{path.namespace}", system: {createdAt: "{now}", updatedAt: "{now}"}, buckets: {}}
 
-  - route: ["DELETE /ns/{namespace}", "DELETE /ns/{namespace}/profile/buckets"]
+  - route: DELETE /ns/{namespace}
     operation: delete
+    reaches: *all_of_it
     request: {subject: ["namespace:{path.namespace}", "namespace:{query.moveTo}"]}
+
+  - route: DELETE /ns/{namespace}/profile/buckets
+    operation: delete
+    request: *namespace
 
   - route: [GET /organization, GET /connectors]
     operation: read

@@ -19,7 +19,7 @@ shapes:
   in_body: &in_body {subject: ["user:{body.user_id}", "graph:{body.graph_id}"]}
   edge: &edge {at: "body[*]", id: "{uuid}", text: fact}
   node: &node {at: "body[*]", id: "{uuid}", text: summary}
-  episode: &episode {at: "body[*]", id: "{uuid}", text: content}
+  episode: &episode {at: "body[*]", id: "{uuid}", text: content, partition: "{metadata.partition}"}
   results: &results
     passages: context
     items:
@@ -167,8 +167,15 @@ routes:
     request: *in_path
     empty: *held
 
-  - route: ["DELETE /api/v2/users/{user}", "DELETE /api/v2/graph/{graph}"]
+  - route: DELETE /api/v2/users/{user}
     operation: delete
+    reaches: {<<: *latest, route: "GET /api/v2/graph/episodes/user/{user}"}
+    request: *in_path
+    empty: *held
+
+  - route: DELETE /api/v2/graph/{graph}
+    operation: delete
+    reaches: {<<: *latest, route: "GET /api/v2/graph/episodes/graph/{graph}"}
     request: *in_path
     empty: *held
 
@@ -296,6 +303,18 @@ routes:
       - GET /api/v2/{kind}/{rest*}
     operation: read
     response: *results
+
+  - route: PATCH /api/v2/graph/episodes/{id}
+    operation: write
+    reaches: &this_episode {route: "GET /api/v2/graph/episodes/{id}"}
+    request: {id: "{path.id}", partition: "{body.metadata.partition}"}
+    empty: *held_thing
+
+  - route: DELETE /api/v2/graph/episodes/{id}
+    operation: delete
+    reaches: *this_episode
+    request: {id: "{path.id}"}
+    empty: *held
 
   - route: PATCH /api/v2/graph/{kind}/{id}
     operation: write

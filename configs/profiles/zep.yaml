@@ -20,6 +20,7 @@ shapes:
   one_in_graph: &one_in_graph {<<: *graph, id: "{path.id}"}
   agent: &agent {subject: "agent:{path.agent}"}
   thing: &thing {at: "body.items[*]", id: "{uuid}"}
+  episode: &episode {<<: *thing, text: content, partition: "{metadata.partition}"}
   page: &page {items: *thing, count: body.total_size}
   # The client's pager ends at the first empty page.
   paging: &paging {cursor: query.cursor, next: body.next_cursor}
@@ -36,13 +37,14 @@ shapes:
   missing: &missing {status: 404, body: {error: {message: Not found, code: not_found}}}
   listing: &listing {query: {cursor: "{next}"}, paging: cursor, next: body.next_cursor}
   graphs: &graphs {<<: *listing, route: POST /api/v4/graphs/list, body: {}, each: "body.items[*]"}
+  episodes: &episodes {<<: *listing, route: "POST /api/v4/graphs/{subject_id}/episodes/list", body: {}}
 
 contents:
   episodes:
     list:
       - *graphs
       - {<<: *listing, route: "POST /api/v4/graphs/{parent.uuid}/episodes/list", body: {}}
-    list_subject: {<<: *listing, route: "POST /api/v4/graphs/{subject_id}/episodes/list", body: {}, only: graph}
+    list_subject: {<<: *episodes, only: graph}
     delete: {route: "DELETE /api/v4/graphs/{subject_id}/episodes/{id}"}
     restore:
       route: POST /api/v4/graphs/{subject_id}/episodes
@@ -143,6 +145,7 @@ routes:
   - route: DELETE /api/v4/users/{user}
     operation: delete
     within: user
+    reaches: *episodes
     empty: *held
 
   # Threads, users and graphs each say whose they are.
@@ -212,7 +215,7 @@ routes:
     operation: read
     paging: *paging
     request: *graph
-    response: {<<: *page, items: {<<: *thing, text: content}}
+    response: {<<: *page, items: *episode}
 
   - route:
       - POST /api/v4/graphs/{graph}/{kind}/list
@@ -254,7 +257,7 @@ routes:
     operation: read
     request: *graph
     response:
-      items: {at: body, id: "{uuid}", text: content}
+      items: {<<: *episode, at: body}
     empty: *missing
 
   - route: GET /api/v4/graphs/{graph}/{kind}/{id}
@@ -272,6 +275,12 @@ routes:
     operation: read
     request: *graph
 
+  - route: PATCH /api/v4/graphs/{graph}/episodes/{id}
+    operation: write
+    reaches: &this_episode {route: "GET /api/v4/graphs/{graph}/episodes/{id}"}
+    request: {<<: *one_in_graph, partition: "{body.metadata.partition}"}
+    empty: *held
+
   - route:
       - POST /api/v4/graphs/{graph}/hyperedges
       - POST /api/v4/graphs/{graph}/hyperedges/{id}/edges
@@ -282,8 +291,19 @@ routes:
     request: {<<: *one_in_graph, text: body.fact}
     empty: *held
 
+  - route: DELETE /api/v4/graphs/{graph}
+    operation: delete
+    reaches: *episodes
+    request: *graph
+    empty: *held
+
+  - route: DELETE /api/v4/graphs/{graph}/episodes/{id}
+    operation: delete
+    reaches: *this_episode
+    request: *one_in_graph
+    empty: *held
+
   - route:
-      - DELETE /api/v4/graphs/{graph}
       - DELETE /api/v4/graphs/{graph}/{kind}/{id}
       - DELETE /api/v4/graphs/{graph}/hyperedges/{hyperedge}/edges/{id}
     operation: delete

@@ -5,6 +5,7 @@
 - `pipeline` is the path itself, and a `transit` is one request on it.
 - `lookups` asks the backend whose an id is, and what a write would overwrite (`preserving`).
 - `screening` gets a verdict for each item, with signals from `behaviour`; `work` runs it.
+- `reach` lists what a delete of a whole subject would take, to find what is protected.
 - `ids` stops a secret that is given as an id, and keeps redacted names out of the log.
 - `vectors` embeds redacted text again; `holding` packs quarantined items for review.
 - `recorder` commits the decision.

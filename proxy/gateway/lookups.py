@@ -1,6 +1,7 @@
 """What the backend holds now, for the requests that cannot be judged without knowing it."""
 
 import asyncio
+from collections.abc import Collection
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,13 +12,17 @@ from memsieve.proxy.gateway.screening import Screener
 from memsieve.proxy.gateway.transit import Transit
 from memsieve.proxy.identity import access
 from memsieve.proxy.identity.principal import EVERYTHING, Principal
+from memsieve.proxy.profiles.calls import Call
 from memsieve.proxy.profiles.profile import Profile, Routing
 from memsieve.proxy.profiles.reader import Reader
 from memsieve.proxy.profiles.reading import Entry, Reading
 from memsieve.proxy.profiles.subjects import ANYONE
 from memsieve.rules.operation import Kind
 
-_AT_ONCE = 16
+AT_ONCE = 16
+MISSING = (404, 410)
+NOT_AN_ID = (*MISSING, 400, 414, 422)
+
 _ABOUT_THE_WRITE = ("content-", "if-", "idempotency-")
 
 
@@ -46,8 +51,8 @@ class Lookups:
         if needed and needed.get(reading.message.document) is None:
             return
         entries = [entry for entry in reading.entries if not entry.parent] or [reading.envelope]
-        for start in range(0, len(entries), _AT_ONCE):
-            batch = entries[start : start + _AT_ONCE]
+        for start in range(0, len(entries), AT_ONCE):
+            batch = entries[start : start + AT_ONCE]
             found = await asyncio.gather(*(self._stored(transit, call, entry) for entry in batch))
             for entry, stored in zip(batch, found, strict=True):
                 if stored:
@@ -61,7 +66,7 @@ class Lookups:
     async def check_within(self, transit: Transit, call: str, reading: Reading) -> None:
         """Give the whole request an owner. Even an unlimited caller's has to be in the log."""
         principal, kind = transit.request.principal, transit.routing.route.operation
-        fetched = await self._fetch(transit, call, {"item": reading.message.document})
+        fetched = await self.fetch(transit, call, {"item": reading.message.document})
         owners = fetched[1].everything[0].item.subjects if fetched else ()
         if not access.covers(access.scopes_for(principal, kind), owners):
             raise denial(self.reader.profile, principal, kind, owners) if fetched else not_found()
@@ -72,7 +77,7 @@ class Lookups:
         """Put back into a whole-document write whatever a read would have kept from the caller."""
         document = reading.message.document
         if "body" not in document or not (
-            fetched := await self._fetch(transit, call, {"item": document})
+            fetched := await self.fetch(transit, call, {"item": document})
         ):
             return
         routing, current = fetched
@@ -101,20 +106,26 @@ class Lookups:
         entry.item.subjects = tuple(dict.fromkeys(owners + entry.item.subjects))
 
     async def _stored(self, transit: Transit, call: str, entry: Entry) -> Entry | None:
-        fetched = await self._fetch(transit, call, {"id": entry.item.id}) if entry.item.id else None
+        fetched = await self.fetch(transit, call, {"id": entry.item.id}) if entry.item.id else None
         if not fetched:
             return None
         # A session whose events have all expired still has its owner.
         first = fetched[1].everything[0]
         return first if fetched[1].entries or first.item.subjects else None
 
-    async def _fetch(
-        self, transit: Transit, call: str, values: dict[str, Any]
+    async def fetch(
+        self,
+        transit: Transit,
+        call: str | Call,
+        values: dict[str, Any],
+        absent: Collection[int] = NOT_AN_ID,
     ) -> tuple[Routing, Reading] | None:
+        """None where the backend's status is among `absent`."""
         # A caller may be allowed to write what it may not read. It is shown nothing of this answer.
         principal = replace(transit.request.principal, read=EVERYTHING)
         profile = self.reader.profile
-        request = profile.spec.calls[call].request(principal, transit.routing.parameters | values)
+        call = profile.spec.calls[call] if isinstance(call, str) else call
+        request = call.request(principal, transit.routing.parameters | values)
         request.headers.extend(
             (name, value)
             for name, value in transit.request.headers.items()
@@ -122,7 +133,7 @@ class Lookups:
         )
         routing = profile.match(request.method, request.path)
         response = await self.backend.send(request)
-        if response.status in (400, 404, 410, 422):
+        if response.status in absent:
             return None
         if response.status != 200:
             status = response.status if response.status in (401, 403, 429) else 502

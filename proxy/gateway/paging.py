@@ -1,11 +1,33 @@
-"""A page that filtering has emptied must not look like the end of a listing."""
+"""Turning pages. One that filtering has emptied must not look like the end of a listing."""
+
+from collections.abc import Sequence
+from typing import Any
 
 from memsieve.proxy.gateway.screening import Screened
+from memsieve.proxy.profiles.calls import Listing
 from memsieve.proxy.profiles.language import Paging
 from memsieve.proxy.profiles.message import Message
 from memsieve.proxy.profiles.reading import Reading
 
 MOST_PAGES = 1000
+
+
+def first_place(listing: Listing) -> int | None:
+    return {"offset": 0, "page": 1}.get(listing.paging or "")
+
+
+def next_place(listing: Listing, place: Any, document: Any, ids: Sequence[object]) -> Any:
+    """For a listing of memsieve's own, given the ids on the page at `place`. None at the end."""
+    more = listing.next.get(document) if listing.next else ids
+    if not (listing.paging and more):
+        return None
+    if listing.paging == "cursor":
+        return more
+    if not ids:
+        return None
+    if listing.paging == "last_id":
+        return ids[-1]
+    return place + (len(ids) if listing.paging == "offset" else 1)
 
 
 def turn_page(paging: Paging, asking: Message, page: Screened) -> bool:

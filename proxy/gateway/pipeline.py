@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from memsieve.proxy.exchange import Backend, NeedsReview, Refusal, Request, Response
-from memsieve.proxy.gateway import holding, load, paging, vectors, work
+from memsieve.proxy.gateway import holding, load, paging, reach, vectors, work
 from memsieve.proxy.gateway.answers import Answers
 from memsieve.proxy.gateway.live import Live
 from memsieve.proxy.gateway.lookups import Lookups
@@ -105,6 +105,8 @@ class Pipeline:
         asked = await self._work(
             size, partial(self.screener.request, transit.policy, request, routing, reading)
         )
+        if route.reaches and asked.action is not Action.BLOCK:
+            await reach.judge(Lookups(backend, self.reader, self.screener), transit, asked)
         for entry in reading.everything:
             transit.channel = transit.channel.lowered_to(entry.item.channel)
             transit.partition = transit.partition or entry.item.partition

@@ -8,9 +8,10 @@ from msgspec import Struct
 
 from memsieve.proxy.audit.erasure import forget
 from memsieve.proxy.exchange import Refusal
+from memsieve.proxy.gateway.lookups import MISSING
 from memsieve.proxy.incident.acts import MEMSIEVE, Operator, operator_principal, tenants_of
 from memsieve.proxy.incident.bookmarks import Bookmarks
-from memsieve.proxy.incident.holdings import MISSING, Holdings, Stored
+from memsieve.proxy.incident.holdings import Holdings, Stored
 from memsieve.proxy.profiles.message import decode_json
 from memsieve.proxy.service import Service
 from memsieve.rules.errors import UserError, remedy

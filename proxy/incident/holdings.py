@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from memsieve.proxy.exchange import Refusal, Request, Response
+from memsieve.proxy.gateway import paging
+from memsieve.proxy.gateway.lookups import MISSING, NOT_AN_ID
 from memsieve.proxy.gateway.pipeline import Pipeline
 from memsieve.proxy.identity.principal import Principal
 from memsieve.proxy.incident.acts import MEMSIEVE, Operator, operator_principal, tenants_of
@@ -17,10 +19,6 @@ from memsieve.rules.operation import Item
 
 Values = Mapping[str, Any]
 
-MISSING = (404, 410)
-_NOT_AN_ID = (*MISSING, 400, 414, 422)
-_FIRST_PLACE = {"offset": 0, "page": 1}
-
 
 class Shelf(NamedTuple):
     """One run of pages: all of a kind, or what one agent or collection has of it."""
@@ -31,7 +29,7 @@ class Shelf(NamedTuple):
 
     @property
     def start(self) -> Any:
-        return _FIRST_PLACE.get(self.listing.paging or "")
+        return paging.first_place(self.listing)
 
 
 class Stored(NamedTuple):
@@ -85,7 +83,7 @@ class Holdings:
                 request = self.request(kind.fetch, values) if kind.fetch else None
             except Refusal, UnicodeError:  # not an id of this kind
                 continue
-            if request and (answer := await self._read(request, _NOT_AN_ID)):
+            if request and (answer := await self._read(request, NOT_AN_ID)):
                 entries = [entry for entry in answer[1].entries if entry.item.id == id]
                 if entries:
                     return Page(*answer, [Stored(entries[0], kind, values)], None)
@@ -113,16 +111,16 @@ class Holdings:
         if not (answer := await self._read(request, MISSING if shelf.values else ())):
             return None
         document = answer[1].message.document
-        if listing.each:
-            found, ids = _each(listing, document), None
-        else:
-            found = [entry for entry in answer[1].entries if not entry.parent]
-            ids = [entry.item.id for entry in found]
-        self.cut_short |= listing.most is not None and len(found) >= listing.most
-        following = _following(listing, place, document, found, ids)
+        found = [] if listing.each else [e for e in answer[1].entries if not e.parent]
+        ids = [entry.item.id for entry in found] or [
+            parent.get("id") if type(parent) is dict else None
+            for parent in _each(listing, document)
+        ]
+        self.cut_short |= listing.most is not None and len(ids) >= listing.most
+        following = paging.next_place(listing, place, document, ids)
         if following is not None and following == place:
             raise endless(listing)
-        items = [] if listing.each else [Stored(e, shelf.kind, shelf.values) for e in found]
+        items = [Stored(entry, shelf.kind, shelf.values) for entry in found]
         return Page(*answer, items, following)
 
     def about(self, subject: str) -> Values:
@@ -230,21 +228,6 @@ def _chain(kind: Contents, subject: str | None) -> Sequence[Listing]:
 
 def _each(listing: Listing, document: Any) -> list[Any]:
     return [parent[key] for parent, key in listing.each.places(document)] if listing.each else []
-
-
-def _following(
-    listing: Listing, place: Any, document: Any, found: list[Any], ids: list[str | None] | None
-) -> Any:
-    more = listing.next.get(document) if listing.next else found
-    if not (listing.paging and more):
-        return None
-    if listing.paging == "cursor":
-        return more
-    if not found:
-        return None
-    if listing.paging == "last_id":
-        return ids[-1] if ids else found[-1].get("id")
-    return place + (len(found) if listing.paging == "offset" else 1)
 
 
 def endless(listing: Listing) -> Refusal:

@@ -24,10 +24,10 @@ def load(source: str, folder: Path = Path()) -> Profile:
             f'"{source}" is not a tool map; use {", ".join(names())} or a file that extends one'
         )
     for route in spec.routes:
-        if route.lookup or route.preserve or route.paging:
+        if route.lookup or route.within or route.reaches or route.preserve or route.paging:
             raise ConfigError(
                 f"{source}: route {route.route[0]}: a tool map makes no calls of its own; "
-                "remove lookup, preserve and paging"
+                "remove lookup, within, reaches, preserve and paging"
             )
     changes = {"ids": spec.ids | {PROTOCOL}, "errors": Errors()}
     return Profile(source, spec.model_copy(update=changes))

@@ -36,6 +36,9 @@ class Call(Strict):
     def suits(self, subject_type: str) -> bool:
         return not self.only or subject_type in self.only
 
+    def mentions(self, hole: str) -> bool:
+        return f"{{{hole}}}" in str((self.route, self.query, self.body)).replace("*}", "}")
+
     def request(self, principal: Principal, values: Mapping[str, Any]) -> Request:
         """A member whose `{next}` or `{item.…}` is empty is left out."""
         if self.id:
@@ -71,7 +74,7 @@ class Listing(Call):
     def _can_turn_the_page(self) -> Self:
         if self.paging == "cursor" and not self.next:
             raise ValueError("paging by cursor needs its place; add next, like body.next_cursor")
-        if self.paging and "{next}" not in str((self.route, self.query, self.body)):
+        if self.paging and not self.mentions("next"):
             raise ValueError('every page would be the first; put "{next}" in the query or body')
         return self
 

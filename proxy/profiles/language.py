@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
-from memsieve.proxy.profiles.calls import Call, Contents, Erasure
+from memsieve.proxy.profiles.calls import Call, Contents, Erasure, Listing
 from memsieve.proxy.profiles.notation import APath, ATemplate, RouteName, Shape
 from memsieve.proxy.profiles.paths import Path, Template
 from memsieve.rules.operation import Channel, Kind
@@ -156,6 +156,8 @@ class Route(Strict):
     """For a write that creates what `lookup` does not find: the subject that it then gets."""
     within: str | None = None
     """The call that finds the owner of the thread, or the like, that the whole request is in."""
+    reaches: OneOrMore[Listing] = []
+    """What a change would delete or overwrite, where the request does not say how that is filed."""
     admin_if: OneOrMore[APath] = []
     """Values in the request, any of which makes it one that needs an admin grant."""
     preserve: str | None = None

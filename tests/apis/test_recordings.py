@@ -28,6 +28,7 @@ async def test_recorded_exchanges_pass(front, backend, api):
     proxy = await front(api)
     for exchange in recorded(RECORDINGS[api]):
         request, response = exchange["request"], exchange["response"]
+        backend.answer("GET /memories", {"results": []})  # asked before all of a user's are deleted
         replay(backend, exchange)
         route, body = f"{request['method']} {request['path']}", request["body"]
         if isinstance(body, str):

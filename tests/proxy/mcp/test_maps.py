@@ -119,7 +119,7 @@ def test_only_a_tool_map_will_do_for_one(tmp_path):
         maps.load("mem0")
     route = {"route": "TOOL /list", "operation": "read", "paging": {"after": "body.after"}}
     (tmp_path / "own.yaml").write_text(json.dumps({"extends": "mcp", "routes": [route]}))
-    with pytest.raises(ConfigError, match="remove lookup, preserve and paging"):
+    with pytest.raises(ConfigError, match="makes no calls of its own"):
         maps.load("own.yaml", tmp_path)
 
 
