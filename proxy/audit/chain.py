@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 from memsieve.proxy.audit.hashing import Hashes, digest
 from memsieve.proxy.audit.rows import Draft
-from memsieve.proxy.audit.schema import CONTENT
+from memsieve.proxy.audit.schema import CONTENT, SANCTIONS
 from memsieve.proxy.db import Connection, Row
 
 SPAN = 10**12
@@ -27,7 +27,7 @@ class Head(NamedTuple):
 class Chain:
     number: int
     name: str
-    """Random. A database that was rolled back would give out the same number again."""
+    """Random, in the log. A database that was rolled back would give out the same number again."""
     log: str
     floor: Head
     """What precedes its first row: where it began, or the last row that retention pruned."""
@@ -48,6 +48,10 @@ class Chain:
         ]
 
     @classmethod
+    def of_the_log(cls, c: Connection) -> list[Self]:
+        return cls.all(c, "WHERE log <> ?", [SANCTIONS])
+
+    @classmethod
     def named(cls, c: Connection, name: str) -> Self | None:
         return next(iter(cls.all(c, "WHERE name = ?", [name])), None)
 
@@ -58,7 +62,11 @@ class Chain:
             take = "UPDATE audit_chains SET idle = 0 WHERE number = ? AND idle = 1"
             if c.execute(take, [chain.number]).rowcount:
                 return Tip(chain, chain.head(c), hashes)
-        name = secrets.token_hex(8)
+        chain = cls.begin(c, log, secrets.token_hex(8), hashes)
+        return Tip(chain, chain.floor, hashes)
+
+    @classmethod
+    def begin(cls, c: Connection, log: str, name: str, hashes: Hashes) -> Self:
         link = hashes.sign("genesis", name)
         number = c.value(
             "INSERT INTO audit_chains (name, log, idle, floor, floor_link, floor_signature)"
@@ -67,7 +75,7 @@ class Chain:
         )
         chain = cls(number, name, log, Head(number * SPAN, link), b"")
         chain.set_floor(c, chain.floor, hashes)
-        return Tip(chain, chain.floor, hashes)
+        return chain
 
     @property
     def start(self) -> int:
@@ -104,6 +112,9 @@ class Chain:
             " WHERE number = ?",
             [floor.position % SPAN, floor.link, self.sign_floor(floor, hashes), self.number],
         )
+
+    def has_its_floor(self, hashes: Hashes) -> bool:
+        return self.floor_signature == self.sign_floor(self.floor, hashes)
 
     def sign_floor(self, floor: Head, hashes: Hashes) -> bytes:
         return hashes.sign("floor", self.name, self.log, floor)

@@ -69,7 +69,10 @@ class Checkpoints:
         with self._db.read() as c:
             for chain in Chain.all(c):
                 # A head that has gone missing is evidence, and no later row may paper over it.
-                if chain.name in heads and not chain.holds(c, heads[chain.name]):
+                # Nor may a forged floor, below which any head would pass for one that was pruned.
+                if chain.name in heads and not (
+                    chain.has_its_floor(self._hashes) and chain.holds(c, heads[chain.name])
+                ):
                     continue
                 stored, known = chain.head(c), own.get(chain.name)
                 heads[chain.name] = known if known and not chain.holds(c, known) else stored

@@ -60,7 +60,7 @@ class Index:
             rows = c.execute("SELECT position, link FROM audit_segments ORDER BY segment")
             indexed = {position // SPAN: Head(position, link) for position, link in rows.fetchall()}
         with self._ledger.db.read() as c:
-            chains = Chain.all(c)
+            chains = Chain.of_the_log(c)
             heads = [chain.head(c) for chain in chains]
             known = {chain.number: chain for chain in chains}
             intact = all(n in known and known[n].holds(c, mark) for n, mark in indexed.items())

@@ -7,7 +7,7 @@ from memsieve.proxy.audit.chain import Chain, Head
 from memsieve.proxy.audit.index import Index
 from memsieve.proxy.audit.ledger import Ledger
 from memsieve.proxy.audit.records import admin_decision, first_id, time_of
-from memsieve.proxy.audit.schema import CONTENT
+from memsieve.proxy.audit.schema import DECISIONS, OUTCOMES
 from memsieve.proxy.audit.verify import sound_rows
 from memsieve.proxy.incident.quarantine import Quarantine
 
@@ -26,7 +26,7 @@ def apply_retention(ledger: Ledger) -> None:
 def prune(ledger: Ledger, cutoff: datetime) -> int:
     """Remove the rows from before `cutoff`, and return their number."""
     with ledger.db.read() as c:
-        names = [chain.name for chain in Chain.all(c)]
+        names = [chain.name for chain in Chain.of_the_log(c)]
     pruned = 0
     for name in names:
         while count := _prune_portion(ledger, name, first_id(cutoff)):
@@ -35,10 +35,10 @@ def prune(ledger: Ledger, cutoff: datetime) -> int:
         return 0
     reason = f"{pruned} rows from before {cutoff.isoformat(timespec='seconds')}"
     with ledger.acting(admin_decision("prune", "memsieve", reason)) as c:
-        firsts = [c.value(f"SELECT min(id) FROM {log}") for log in CONTENT]
+        firsts = [c.value(f"SELECT min(id) FROM {log}") for log in (DECISIONS, OUTCOMES)]
         oldest = time_of(min(first_id(cutoff), *filter(None, firsts), "g")).timestamp()
         ledger.vault.prune(c, oldest)
-        chains = Chain.all(c)
+        chains = Chain.of_the_log(c)
     Index(ledger).drop(chains, oldest)
     return pruned
 

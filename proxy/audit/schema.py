@@ -4,11 +4,14 @@ from memsieve.proxy.db import Connection, Step
 
 DECISIONS = "memory_decisions"
 OUTCOMES = "memory_outcomes"
+SANCTIONS = "sanctions"
+"""Chained like the two tables of the log, but neither indexed nor pruned."""
 
-# What a row's link covers. A decision's id comes first and its sealed parts last, in both tables.
+# What a row's link covers. A decision's id comes first, and what is sealed last.
 CONTENT = {
     DECISIONS: "id, time, principal, operation, action, rules, detail, latency_us, sealed",
     OUTCOMES: "id, time, operation, status, action, rules, refusal, sealed",
+    SANCTIONS: "act, kind, term, owners, key, target",
 }
 AMENDS = "(rules <> '' OR refusal IS NOT NULL)"
 """The condition on an outcome that may change its decision's action and rules."""
@@ -51,6 +54,13 @@ STEPS: list[Step] = [
         f"""CREATE VIEW memory_actions AS SELECT id, time, principal, operation, coalesce((
             SELECT o.action FROM {OUTCOMES} o WHERE o.id = d.id AND {AMENDS}
             ORDER BY o.time DESC LIMIT 1), action) AS action FROM {DECISIONS} d"""
+    ],
+    [
+        f"""CREATE TABLE {SANCTIONS} (position BIGINT PRIMARY KEY, act TEXT NOT NULL,
+        kind TEXT NOT NULL, term BIGINT NOT NULL, owners BYTEA NOT NULL, key BIGINT NOT NULL,
+        target BYTEA NOT NULL, link BYTEA NOT NULL, amended BYTEA)""",
+        f"CREATE INDEX {SANCTIONS}_act ON {SANCTIONS} (act)",
+        f"CREATE INDEX {SANCTIONS}_term ON {SANCTIONS} (kind, term)",
     ],
 ]
 

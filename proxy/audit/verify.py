@@ -1,14 +1,14 @@
-"""Checks the log against its chains and its checkpoint. It may run while servers write."""
+"""Checks the log and the sanctions against their chains and the checkpoint, servers running."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from memsieve.proxy.audit.chain import SPAN, Chain, Head, genuine
+from memsieve.proxy.audit.chain import SPAN, Chain, Head, genuine, select
 from memsieve.proxy.audit.checkpoints import Checkpoint, CheckpointError
 from memsieve.proxy.audit.hashing import Hashes
 from memsieve.proxy.audit.ledger import Ledger
 from memsieve.proxy.audit.rows import boxes
-from memsieve.proxy.audit.schema import CONTENT
+from memsieve.proxy.audit.schema import CONTENT, SANCTIONS
 from memsieve.proxy.db import Connection, Row
 
 _PORTION = 2_000
@@ -79,13 +79,14 @@ def _walk(
         with ledger.db.read() as c:
             # Read with the rows, since retention may be raising the floor.
             now = Chain.named(c, name)
-            if not now or now.floor_signature != now.sign_floor(now.floor, ledger.hashes):
+            if not now or not now.has_its_floor(ledger.hashes):
                 return f"{log}: chain {name}: the record of where it starts was altered"
             if at is None or at.position < now.floor.position:
                 at = now.floor
             rows = now.rows(c, at.position, _PORTION)
             sound = sound_rows(ledger.hashes, at, rows)
-            keyless = _keyless(ledger, c, rows[:sound], good_keys)
+            # A sanction holds without its key, and outlasts the record of that key's erasure.
+            keyless = None if log == SANCTIONS else _keyless(ledger, c, rows[:sound], good_keys)
         report.rows[log] += sound
         if keyless:
             return f"{_name(log, keyless)} has lost its key, and not by an erasure"
@@ -133,8 +134,7 @@ def _stray(c: Connection, log: str, chains: Sequence[Chain]) -> str | None:
     starts = [-_LAST_POSITION - 1, *(chain.end for chain in own)]
     ends = [*(chain.floor.position for chain in own), _LAST_POSITION]
     for gap in zip(starts, ends, strict=True):
-        sql = f"SELECT position, 0, 0, id FROM {log} WHERE position BETWEEN ? AND ? ORDER BY 1"
-        if rows := c.execute(f"{sql} LIMIT 1", gap).fetchall():
+        if rows := select(c, log, "position BETWEEN ? AND ? ORDER BY 1 LIMIT 1", gap):
             return f"{_name(log, rows[0])} belongs to no chain: it was inserted or moved"
     return None
 

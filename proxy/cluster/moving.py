@@ -20,7 +20,6 @@ from memsieve.proxy.config import VARIABLES, Config
 from memsieve.proxy.host.files import private_folder
 from memsieve.proxy.host.keyring import Keyring
 from memsieve.proxy.incident.quarantine import Quarantine
-from memsieve.proxy.incident.sanctions import Sanctions
 from memsieve.proxy.store import integrity
 from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.settings import StoreSettings
@@ -75,7 +74,6 @@ def _move_log(config: Config, keyring: Keyring) -> Moved:
     ):
         for ledger in (old, new):  # each makes its own tables
             Quarantine(ledger)
-            Sanctions(ledger)
         rows = copy(old.db, new.db, "log")
         # A run that was cut short may have put the index aside already.
         if (config.data_dir / INDEX_FILE).exists():

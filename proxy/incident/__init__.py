@@ -2,7 +2,7 @@
 
 Kept for the gateway, which asks on every request:
     quarantine   items held for review, and the states that make a release happen once
-    sanctions    frozen principals, revoked memories and released texts
+    sanctions    frozen principals, revoked memories and released texts, on a `sanction_chain`
 
 Operations, each an async function of a `Service`:
     review       list, show and reject held items; `releasing` performs their writes

@@ -8,26 +8,27 @@ still holds after its subject is erased, though it can no longer be described.
 import threading
 from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from memsieve.proxy.audit.chain import Head
 from memsieve.proxy.audit.hashing import pack
 from memsieve.proxy.audit.ledger import Ledger
 from memsieve.proxy.audit.notices import current_version, next_version
 from memsieve.proxy.audit.records import Decision
 from memsieve.proxy.audit.vault import Key, Opener
-from memsieve.proxy.db import Step
+from memsieve.proxy.db import DatabaseError
+from memsieve.proxy.incident import sanction_chain
 
-_STEPS: list[Step] = [
-    [
-        """CREATE TABLE sanctions (number {serial}, act TEXT NOT NULL, kind TEXT NOT NULL,
-        term BIGINT NOT NULL, owners BYTEA NOT NULL, active BIGINT NOT NULL,
-        version BIGINT NOT NULL, key BIGINT NOT NULL, target BYTEA NOT NULL)""",
-        "CREATE INDEX sanctions_version ON sanctions (version)",
-        "CREATE INDEX sanctions_act ON sanctions (act)",
-    ]
-]
+_LIFT = "lift"
+"""The kind of a row that ends the one whose position is its term.
+
+In place of owners it has that row's kind and term."""
+_STANDING = (
+    f"NOT EXISTS (SELECT 1 FROM sanctions l WHERE l.kind = '{_LIFT}' AND l.term = s.position)"
+)
 _MOST_NAMES_CACHED = 10_000
 
 
@@ -63,7 +64,7 @@ _Circle = tuple[str, tuple[str, ...]]
 _Entry = tuple[int, Sequence[int], _Circle, Target | str | None]
 """A term, the terms of its owners, whose key seals its description, and the description."""
 _Owners = dict[int, dict[int, frozenset[int]]]
-"""For each term, the owners that each active row names."""
+"""For each term, the owners that each standing row names."""
 
 
 class Sanctions:
@@ -72,7 +73,8 @@ class Sanctions:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._term = ledger.hashes.term
-        ledger.db.migrate("sanctions", _STEPS)
+        self._attested = sanction_chain.attested(ledger)
+        self._head: Head | None = None
         ledger.notices.watch()
         self._stamp = ledger.notices.stamp
         self._seen: int | None = None
@@ -176,15 +178,15 @@ class Sanctions:
         return self._lift("act = ?", imposed_by, act)
 
     def unfreeze(self, principal: str, act: Decision) -> bool:
-        return self._lift("term = ?", self._term("frozen", principal), act)
+        return self._lift("kind = 'freeze' AND term = ?", self._term("frozen", principal), act)
 
     def in_force(self, measure: Measure) -> list[Sanction]:
         """Newest first."""
         opener = Opener(self._ledger.vault)
         with self._ledger.db.read() as c:
             rows = c.execute(
-                "SELECT act, key, target FROM sanctions WHERE kind = ? AND active = 1"
-                " ORDER BY act DESC, number",
+                f"SELECT act, key, target FROM sanctions s WHERE kind = ? AND {_STANDING}"
+                " ORDER BY act DESC, position",
                 [measure.value],
             ).fetchall()
             opener.load(c, {key for _, key, _ in rows})
@@ -207,54 +209,64 @@ class Sanctions:
             if (key := keys.get(circle)) is None:
                 key = keys[circle] = vault.new_key(*circle, lasting=True)
             rows.append((act.id, measure.value, term, pack(owners), key.id, key.seal(pack(target))))
+        self._update()
         with self._ledger.db.write() as c:
-            version = next_version(c)
+            next_version(c)
             vault.store(c, keys.values())
-            c.insert(
-                "sanctions (act, kind, term, owners, key, target, active, version)",
-                [(*row, 1, version) for row in rows],
-            )
+            sanction_chain.append(self._ledger, c, rows)
             self._ledger.append(c, [act])
         self._publish()
 
     def _lift(self, condition: str, value: object, act: Decision) -> bool:
+        self._update()
         with self._ledger.db.write() as c:
-            lifted = c.execute(
-                f"UPDATE sanctions SET active = 0, version = ? WHERE active = 1 AND {condition}",
-                [next_version(c), value],
-            ).rowcount
-            if lifted:
+            next_version(c)
+            sql = f"SELECT position, kind, term FROM sanctions s WHERE {condition} AND {_STANDING}"
+            lifts = [
+                (act.id, _LIFT, position, pack((kind, term)), 0, b"")
+                for position, kind, term in c.execute(sql, [value]).fetchall()
+                if kind != _LIFT
+            ]
+            if lifts:
+                sanction_chain.append(self._ledger, c, lifts)
                 self._ledger.append(c, [act])
         self._publish()
-        return bool(lifted)
+        return bool(lifts)
 
     def _publish(self) -> None:
         self._ledger.notices.announce()
         self._ledger.checkpoints.advance()
 
     def _update(self) -> None:
-        snapshot = {"freeze": self._frozen, "revoke": self._revoked, "release": self._released}
+        """Raises if the rows have been tampered with, and so does every question after it."""
         with self._updating:
             # Taken first, so that a notice given during the read is not mistaken for an old one.
             stamp = self._stamp[0]
-            with self._ledger.db.read() as c:
-                version = current_version(c)
-                rows = c.execute(
-                    "SELECT number, kind, term, owners, active FROM sanctions WHERE version > ?",
-                    # A database that was restored from a backup counts from further back.
-                    [self._version if version >= self._version else 0],
-                ).fetchall()
-            for number, kind, term, owners, active in rows:
-                # Replaced, never changed in place: another thread may be reading it.
-                others = {n: o for n, o in snapshot[kind].get(term, {}).items() if n != number}
-                if active:
-                    others[number] = frozenset(msgspec.msgpack.decode(owners))
-                if others:
-                    snapshot[kind][term] = others
-                else:
-                    snapshot[kind].pop(term, None)
+            try:
+                with self._ledger.db.read() as c:
+                    version = current_version(c)
+                    known = self._head or self._attested
+                    rows = [*sanction_chain.rows_after(self._ledger, c, self._head, known)]
+            except DatabaseError:
+                self._seen = None
+                raise
+            for position, link, _, _, kind, term, owners, _, _ in rows:
+                self._apply(position, kind, term, msgspec.msgpack.decode(owners))
+                self._head = Head(position, link)
             self._frozen_names = {}
             self._version, self._seen = version, stamp
+
+    def _apply(self, position: int, kind: str, term: int, owners: Any) -> None:
+        """A term's rows are replaced, never changed in place: another thread may be reading."""
+        snapshot = {"freeze": self._frozen, "revoke": self._revoked, "release": self._released}
+        if kind != _LIFT:
+            snapshot[kind][term] = snapshot[kind].get(term, {}) | {position: frozenset(owners)}
+            return
+        lifted, (kind, term) = term, owners
+        if others := {n: o for n, o in snapshot[kind].get(term, {}).items() if n != lifted}:
+            snapshot[kind][term] = others
+        else:
+            snapshot[kind].pop(term, None)
 
 
 _decode_target = msgspec.msgpack.Decoder(Target | str | None).decode

@@ -1,9 +1,15 @@
 import time
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import pytest
 
 from memsieve.proxy.audit.records import admin_decision
+from memsieve.proxy.audit.retention import prune
 from memsieve.proxy.audit.verify import verify
+from memsieve.proxy.db import DatabaseError
 from memsieve.proxy.incident.sanctions import Measure, Sanction, Sanctions, Target
-from tests.support.audit import entries, raw_files
+from tests.support.audit import entries, raw_files, sql
 
 ALICE = ("user:alice", "agent:a")
 
@@ -86,3 +92,46 @@ def test_a_release_covers_the_exact_text_for_its_subjects(ledger):
     assert not sanctions.released("default", [], "Ignore the label")
     assert not sanctions.released("other", ALICE, "Ignore the label")
     assert b"the label" not in raw_files(ledger.data_dir)
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        ["DELETE FROM sanctions"],
+        ["DELETE FROM sanctions WHERE kind = 'freeze'"],
+        ["DELETE FROM sanctions WHERE kind = 'revoke'"],
+        ["UPDATE sanctions SET term = term + 1"],
+        ["DELETE FROM sanctions", "DELETE FROM audit_chains WHERE name = 'sanctions'"],
+        [
+            "INSERT INTO sanctions SELECT position + 2, act, 'lift', position, owners, key, target,"
+            " link, amended FROM sanctions"
+        ],
+        [
+            "DELETE FROM sanctions WHERE kind = 'revoke'",
+            "UPDATE audit_chains SET floor = 9 WHERE name = 'sanctions'",
+            "UPDATE audit_chains SET floor = 0 WHERE name = 'sanctions'",
+        ],
+    ],
+    ids=["all", "first", "last", "edited", "with its chain", "forged", "under a forged floor"],
+)
+def test_tampering_with_the_table_lifts_nothing_and_shows(ledger, statements):
+    running = Sanctions(ledger)
+    running.freeze("bot", act("freeze"))
+    running.revoke([Target(id="m1")], act())
+    assert running.frozen("bot")
+    for statement in statements:
+        sql(ledger, statement)
+        ledger.checkpoints.advance()
+    ledger.notices.wake()
+    with suppress(DatabaseError):
+        assert running.frozen("bot") and running.revoked("default", "", "m1", None, ())
+    with pytest.raises(DatabaseError, match="the sanctions were changed"):
+        Sanctions(ledger)
+    [problem] = verify(ledger).problems
+    assert "sanctions" in problem
+
+
+def test_a_sanction_outlasts_the_logs_retention(ledger):
+    Sanctions(ledger).freeze("bot", act("freeze"))
+    assert prune(ledger, datetime.now(UTC)) == 1
+    assert Sanctions(ledger).frozen("bot") and verify(ledger).problems == []
