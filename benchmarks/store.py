@@ -1,44 +1,24 @@
 """The built-in store through the firewall: default policy, durable log, one connection.
 
-    python -m benchmarks.store [--folder DIR]
+    python -m benchmarks.store [--postgres] [--memories 1000000 --scopes 1000 --large 100000]
 
-Seeds many small scopes and one large one, then times `memsieve serve` on them. A folder that is
-already seeded is used again. A second, otherwise empty tenant holds a copy of the large scope, to
-show whether search grows with other scopes.
+Seeds many small scopes and one large one, then times `memsieve serve` on them. A second, otherwise
+empty tenant holds a copy of the large scope, to show whether search grows with other scopes.
 """
 
-import argparse
-import asyncio
 import http.client
 import json
 import os
 import random
 import re
 import statistics
-import tempfile
 import time
 from functools import partial
 from pathlib import Path
 
-from prometheus_client import CollectorRegistry
-
-from benchmarks import texts
-from memsieve.proxy.host.keyring import Keyring
-from memsieve.proxy.identity.principal import EVERYTHING
-from memsieve.proxy.store.edit import derive
-from memsieve.proxy.store.metrics import Metrics
-from memsieve.proxy.store.rows import Row, new_id
-from memsieve.proxy.store.settings import StoreSettings
-from memsieve.proxy.store.tenants import Tenants
-from tests.support.proxy import Process, key_of, principal, proxy_process, write_config
-
-_SEED_ROUND = 100
-
-
-def sentence(chance: random.Random) -> str:
-    """Halves of two real turns, so that a million memories differ."""
-    first, second = (chance.choice(texts.chat()).split() for _ in range(2))
-    return " ".join(first[: len(first) // 2] + second[len(second) // 2 :])
+from benchmarks import memories, sites, texts
+from benchmarks.memories import sentence
+from tests.support.proxy import Process, key_of, principal, proxy_process
 
 
 def question(chance: random.Random) -> str:
@@ -46,24 +26,6 @@ def question(chance: random.Random) -> str:
     words = chance.choice(texts.chat()).split()
     start = chance.randrange(max(len(words) - 5, 1))
     return " ".join(words[start : start + 5])
-
-
-def add_rows(start: int, count: int, edit) -> None:
-    chance = random.Random(f"{edit.subject} {start}")
-    for _ in range(count):
-        row = Row(edit.subject, new_id(), "facts", sentence(chance), "user", "seed", edit.now)
-        edit.add(row, derive(edit.sealer, row.content))
-
-
-async def seed(data_dir: Path, settings: StoreSettings, sizes: dict) -> None:
-    """Through the store's own write path, in rounds, so that the scopes' pages interleave."""
-    store = Tenants(data_dir, settings, Keyring.load(data_dir), Metrics(CollectorRegistry()))
-    for start in range(0, max(sizes.values()), _SEED_ROUND):
-        for (tenant, subject), size in sizes.items():
-            if start < size:
-                work = partial(add_rows, start, min(_SEED_ROUND, size - start))
-                await store.open(tenant).write(EVERYTHING, subject, work)
-    await store.close()
 
 
 class Caller:
@@ -135,7 +97,7 @@ def measure(process: Process, scopes: int, requests: int, large: int) -> None:
     report("Search", map(search, anywhere))
     report("Write", map(write, anywhere))
     report("Search just after a write", map(write_then_search, anywhere[: requests // 4]))
-    report("SQL, cold", map(sql, everywhere[30:230] + some))
+    report("SQL, cold", map(sql, everywhere[30 : 30 + requests // 10] + some))
     report("SQL, warm", map(sql, chance.choices(some, k=requests)))
     peaks = [peak_megabytes(process.popen.pid)]
     if large:
@@ -143,45 +105,29 @@ def measure(process: Process, scopes: int, requests: int, large: int) -> None:
         report(f"{name}: first search", map(search, again[:1]))
         report(f"{name}: search", map(search, again))
         search("large", "alone")
-        report(f"{name}, alone in its database: search", map(partial(search, by="alone"), again))
+        report(f"{name}, alone in its tenant: search", map(partial(search, by="alone"), again))
         report(f"{name}: write", map(write, again))
         peaks.append(peak_megabytes(process.popen.pid))
     after_large = " MB; after the large scopes: ".join(f"{peak:.0f}" for peak in peaks)
     print(f"Peak memory, with child processes: {after_large} MB")
 
 
-def run(folder: Path, options: argparse.Namespace) -> None:
-    store = {"database": options.database}
-    principals = [principal("bench", ["*"], ["*"]), principal("alone", ["*"], [], tenant="alone")]
-    config = write_config(folder, store=store, principals=principals)
-    shape = [options.memories, options.scopes, options.large]
-    marker = folder / "seeded.json"
-    if not (folder / "data").exists():
-        each = options.memories // options.scopes
-        sizes = {("default", f"user:{number}"): each for number in range(options.scopes)}
-        sizes |= {(tenant, "user:large"): options.large for tenant in ("default", "alone")}
-        asyncio.run(seed(folder / "data", StoreSettings(**store), sizes))
-        marker.write_text(json.dumps(shape))
-    if not marker.exists() or json.loads(marker.read_text()) != shape:
-        raise SystemExit(f"{folder} is half seeded, or seeded with other sizes; use a new folder")
-    print(
-        f"{options.memories:,} memories in {options.scopes:,} scopes; load {os.getloadavg()[0]:.1f}"
-    )
-    with proxy_process(config) as process:
-        measure(process, options.scopes, options.requests, options.large)
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--folder", type=Path, help="where to seed, or what to use again")
-    parser.add_argument("--memories", type=int, default=1_000_000)
-    parser.add_argument("--scopes", type=int, default=1000)
-    parser.add_argument("--large", type=int, default=100_000, help="size of the one large scope")
-    parser.add_argument("--requests", type=int, default=2000)
-    parser.add_argument("--database", help="an empty PostgreSQL database, in place of SQLite")
+    parser = sites.parser(__doc__)
+    parser.add_argument("--memories", type=int, default=50_000)
+    parser.add_argument("--scopes", type=int, default=50)
+    parser.add_argument("--large", type=int, default=10_000, help="size of the one large scope")
+    parser.add_argument("--requests", type=int, default=1000)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as temporary:
-        run(options.folder or Path(temporary), options)
+    each = options.memories // options.scopes
+    sizes = {("default", f"user:{number}"): each for number in range(options.scopes)}
+    sizes |= {(tenant, "user:large"): options.large for tenant in ("default", "alone")}
+    principals = [principal("bench", ["*"], ["*"]), principal("alone", ["*"], [], tenant="alone")]
+    with sites.site(options) as site:
+        memories.fill(site, sizes)
+        print(f"{options.memories:,} memories in {options.scopes:,} scopes")
+        with proxy_process(site.config(principals=principals).file) as process:
+            measure(process, options.scopes, options.requests, options.large)
 
 
 if __name__ == "__main__":

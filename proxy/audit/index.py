@@ -65,12 +65,19 @@ class Index:
             known = {chain.number: chain for chain in chains}
             intact = all(n in known and known[n].holds(c, mark) for n, mark in indexed.items())
         if not intact:
-            return self._rebuild()
+            # This is not the log that was indexed: it was restored from a backup, or altered.
+            return self.rebuild()
         return sum(
             self._extend(chain, head.position)
             for chain, head in zip(chains, heads, strict=True)
             if head != indexed.get(chain.number, chain.floor)
         )
+
+    def rebuild(self) -> int:
+        with self.db.write(LOCK) as c:
+            for table in ("audit_postings", "audit_segments", "audit_tallies"):
+                c.execute(f"DELETE FROM {table}")
+        return self.catch_up()
 
     def segments(self, first_id: str = "", end_id: str = "g") -> list[Segment]:
         with self.db.read() as c:
@@ -194,13 +201,6 @@ class Index:
             c.insert("audit_segments", [(chain.log, segment, *last, min(ids), max(ids))])
             postings.add(c, segment, np.hstack([step.pairs for step in steps]))
             tallies.add(c, (step.counts for step in steps))
-
-    def _rebuild(self) -> int:
-        """The log is not the one that was indexed: it was restored from a backup, or altered."""
-        with self.db.write(LOCK) as c:
-            for table in ("audit_postings", "audit_segments", "audit_tallies"):
-                c.execute(f"DELETE FROM {table}")
-        return self.catch_up()
 
 
 def _segment(position: int) -> int:

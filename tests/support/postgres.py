@@ -23,7 +23,8 @@ def _programs():
 
 
 class Server:
-    def __init__(self, programs=None):
+    def __init__(self, programs=None, *, durable=False):
+        self._tuning = "" if durable else "-c fsync=off -c shared_buffers=64MB"
         self._programs = programs or _programs()
         # PostgreSQL refuses to run as root.
         self._user = "nobody" if os.geteuid() == 0 else None
@@ -37,7 +38,7 @@ class Server:
         self.as_superuser("CREATE ROLE memsieve LOGIN CREATEDB")
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off -c shared_buffers=64MB"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' {self._tuning}"
         self._run("pg_ctl", "start", "-w", "-l", "server.log", "-o", options)
 
     def stop(self, mode="fast"):

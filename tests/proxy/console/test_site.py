@@ -1,45 +1,14 @@
 """The console over plain HTTP: what a browser would not send, and each role on each page."""
 
-import re
-
 import pytest
 
 from memsieve.proxy.console.pages import PAGES
-from tests.support.admin import STAFF, call, reload, staffed, token, write
+from tests.support.admin import call, reload, staffed, token, write
+from tests.support.console import hidden, sign_in, visitor
 from tests.support.proxy import key_of
 from tests.support.texts import CLEAN, DOUBTFUL
 
 POSTS = [route for route in PAGES if route.startswith("POST")]
-
-
-class Visitor:
-    def __init__(self, proxy, cookie):
-        self.proxy, self.cookie, self.csrf = proxy, cookie, None
-
-    async def send(self, route, form=None, headers=None):
-        form = {"csrf": self.csrf} | (form or {}) if route.startswith("POST") else None
-        headers = {"Cookie": self.cookie} | (headers or {})
-        return await self.proxy.send(route, data=form, headers=headers, admin=True)
-
-    async def follow(self, answer):
-        moved = answer.status == 303
-        return await self.send(f"GET {answer.headers['Location']}") if moved else answer
-
-
-async def sign_in(proxy, key, headers=None, **form):
-    form = {"token": key, **form}
-    return await proxy.send("POST /console/sign-in", data=form, headers=headers, admin=True)
-
-
-async def visitor(proxy, role):
-    answer = await sign_in(proxy, key_of(STAFF[role]))
-    person = Visitor(proxy, answer.headers["Set-Cookie"].split(";")[0])
-    person.csrf = hidden(await person.send("GET /console/response"), "csrf")
-    return person
-
-
-def hidden(answer, name):
-    return re.search(f'name="{name}" value="(.*?)"', answer.body.decode())[1]
 
 
 @pytest.fixture
