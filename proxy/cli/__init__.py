@@ -1,5 +1,5 @@
-"""The `memsieve` command. Each module is one command or group; `common` is what all share,
-and `operating` what those for incidents do.
+"""The `memsieve` command. Each module is one command or group; `common` and `output` are what
+all share, and `operating` what those for incidents do.
 
 Commands import what they need when they run, so that `--help` answers at once.
 """
@@ -27,7 +27,7 @@ from memsieve.proxy.cli import (
     sweep,
     trace,
 )
-from memsieve.proxy.cli.common import remark
+from memsieve.proxy.cli.output import warn
 from memsieve.rules.errors import UserError
 
 app = typer.Typer(
@@ -63,5 +63,5 @@ def main() -> None:
     try:
         app()
     except UserError as error:
-        remark(f"memsieve: {error}")
+        warn(error)
         sys.exit(2)

@@ -11,15 +11,9 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, printable, remark
-from memsieve.proxy.cli.operating import (
-    Needs,
-    clock,
-    find_installation,
-    open_ledger,
-    parse_moment,
-    print_table,
-)
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption
+from memsieve.proxy.cli.operating import Needs, find_installation, open_ledger, parse_moment
+from memsieve.proxy.cli.output import clock, print_table, printable, remark
 from memsieve.rules.errors import UserError
 from memsieve.rules.operation import Kind
 from memsieve.rules.verdict import Action

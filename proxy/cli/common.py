@@ -1,6 +1,5 @@
-"""Options and helpers that every command shares."""
+"""The options that every command takes, and the settings that they lead to."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -29,16 +28,3 @@ def load_settings(config: Path | None, data_dir: Path | None) -> Config:
     from memsieve.proxy.incident.whereabouts import as_served
 
     return as_served(config, data_dir)
-
-
-def remark(text: str) -> None:
-    print(printable(text), file=sys.stderr)
-
-
-def printable(text: str) -> str:
-    """`text` on one line, with control and invisible characters spelt out, not obeyed."""
-    if text.isprintable():
-        return text
-    return "".join(
-        char if char.isprintable() or char == "\u3000" else ascii(char)[1:-1] for char in text
-    )

@@ -2,7 +2,8 @@
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings, printable
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings
+from memsieve.proxy.cli.output import say
 
 
 def doctor(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
@@ -16,7 +17,7 @@ def doctor(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
     async def failures() -> int:
         count = 0
         async for level, subject, detail in examine(settings):
-            print(printable(f"{level:8} {subject}: {detail}"), flush=True)
+            say(f"{level:8} {subject}: {detail}", flush=True)
             count += level is Level.FAILURE
         return count
 

@@ -4,20 +4,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, remark
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption
 from memsieve.proxy.cli.operating import (
-    Format,
-    FormatOption,
     Needs,
     ReasonOption,
     ReviewerOption,
     YesOption,
-    clock,
     operate,
     operator,
-    print_json,
-    say,
 )
+from memsieve.proxy.cli.output import Format, FormatOption, clock, print_json, remark, say
 from memsieve.proxy.wording import counted
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings, printable
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings
+from memsieve.proxy.cli.output import say
 from memsieve.rules.errors import UserError
 
 if TYPE_CHECKING:
@@ -74,4 +75,4 @@ def list_(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
 
 def _print_grants(who: str, one: PrincipalSettings | IssuerSettings) -> None:
     scopes = f"read={','.join(one.read) or '-'}  write={','.join(one.write) or '-'}"
-    print(printable(f"{who}  channel={one.channel}  {scopes}" + "  admin" * one.admin))
+    say(f"{who}  channel={one.channel}  {scopes}" + "  admin" * one.admin)

@@ -1,6 +1,7 @@
 """`memsieve migrate`."""
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings, printable
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings
+from memsieve.proxy.cli.output import printable, say
 
 
 def migrate(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
@@ -13,9 +14,9 @@ def migrate(config: ConfigOption = None, data_dir: DataDirOption = None) -> None
 
     async def run() -> None:
         async for part, rows, problems in move(settings):
-            print(printable(f"Copied and verified {part}: {rows:,} rows."), flush=True)
+            say(f"Copied and verified {part}: {rows:,} rows.", flush=True)
             for problem in problems:
-                print(printable(f"  Already so before the move: {problem}"))
+                say(f"  Already so before the move: {problem}")
 
     asyncio.run(run())
     print(

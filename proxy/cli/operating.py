@@ -1,16 +1,17 @@
-"""What the commands for incidents share: their options, a service to act on, and their output."""
+"""What the commands for incidents share: their options, and a service to act on."""
 
 import getpass
 import os
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable
 from datetime import datetime
-from enum import Enum, StrEnum, auto
+from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import load_settings, printable, remark
+from memsieve.proxy.cli.common import load_settings
+from memsieve.proxy.cli.output import remark
 from memsieve.rules.errors import UserError
 
 if TYPE_CHECKING:
@@ -18,11 +19,6 @@ if TYPE_CHECKING:
     from memsieve.proxy.config import Config
     from memsieve.proxy.incident.acts import Operator
     from memsieve.proxy.service import Service
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 class Needs(Enum):
@@ -33,7 +29,6 @@ class Needs(Enum):
     POLICY = auto()
 
 
-FormatOption = Annotated[Format, typer.Option(case_sensitive=False)]
 ReviewerOption = Annotated[
     str | None,
     typer.Option(
@@ -129,30 +124,3 @@ def parse_moment(option: str, text: str | None) -> datetime | None:
         return None if text is None else parse_time(text, end=option == "--until")
     except UserError as error:
         raise UserError(f"{option}: {error}") from None
-
-
-def say(text: str = "") -> None:
-    print(printable(text))
-
-
-def print_json(value: object) -> None:
-    """In ASCII, since JSON leaves some characters bare that a terminal would obey."""
-    import json
-
-    import msgspec
-
-    print(json.dumps(msgspec.to_builtins(value), indent=2))
-
-
-def print_table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    from rich.cells import cell_len
-
-    table = [head, *([printable(cell) or "-" for cell in row] for row in rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        padded = (c + " " * (width - cell_len(c)) for c, width in zip(row, widths, strict=True))
-        print("  ".join(padded).rstrip())
-
-
-def clock(time: datetime | None) -> str:
-    return f"{time:%Y-%m-%d %H:%M:%S}" if time else ""

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings, printable
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings
+from memsieve.proxy.cli.output import printable, say
 from memsieve.proxy.cli.scan import EncodingOption
 from memsieve.rules.errors import UserError
 
@@ -64,7 +65,7 @@ def check(
     failed = 0
     for exchange in chosen:
         found = survey(reader, exchange)
-        print(printable(f"{exchange.where}: {found.route}  {found.operation}".rstrip()))
+        say(f"{exchange.where}: {found.route}  {found.operation}".rstrip())
         _show("request", found.request)
         _show("response", found.response)
         for problem in found.problems:

@@ -7,18 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, printable, remark
-from memsieve.proxy.cli.operating import (
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption
+from memsieve.proxy.cli.operating import Needs, ReasonOption, ReviewerOption, operate, operator
+from memsieve.proxy.cli.output import (
     Format,
     FormatOption,
-    Needs,
-    ReasonOption,
-    ReviewerOption,
     clock,
-    operate,
-    operator,
     print_json,
     print_table,
+    printable,
+    remark,
     say,
 )
 from memsieve.rules.errors import UserError

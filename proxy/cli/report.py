@@ -5,15 +5,15 @@ from typing import Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, remark
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption
 from memsieve.proxy.cli.operating import Needs, ReviewerOption, operate, operator
+from memsieve.proxy.cli.output import remark
+from memsieve.proxy.cli.trace import What
 from memsieve.rules.errors import UserError
 
 
 def report(
-    what: Annotated[
-        str, typer.Argument(metavar="ID|TEXT", help="A memory, a decision, or a piece of text.")
-    ],
+    what: What,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE")] = Path("report.html"),
     with_text: Annotated[
         bool, typer.Option("--with-text", help="Quote the memories, not only their ids.")

@@ -4,20 +4,23 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, remark
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption
 from memsieve.proxy.cli.operating import (
-    Format,
-    FormatOption,
     Needs,
     ReasonOption,
     ReviewerOption,
     YesOption,
-    clock,
     operate,
     operator,
     parse_moment,
+)
+from memsieve.proxy.cli.output import (
+    Format,
+    FormatOption,
+    clock,
     print_json,
     print_table,
+    remark,
     say,
 )
 from memsieve.proxy.cli.trace import print_memory

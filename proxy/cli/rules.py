@@ -4,14 +4,14 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, printable
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption
 from memsieve.proxy.cli.operating import Needs, operate
+from memsieve.proxy.cli.output import Format, FormatOption, printable, say, warn
 from memsieve.proxy.cli.scan import (
     ChannelOption,
     EncodingOption,
@@ -19,7 +19,6 @@ from memsieve.proxy.cli.scan import (
     describe,
     load_policy,
     policy_sources,
-    warn,
 )
 from memsieve.rules.errors import UserError, remedy
 from memsieve.rules.operation import Channel, Field, Item, Kind, Operation
@@ -36,11 +35,6 @@ Sources = Annotated[
     typer.Argument(metavar="[PACK|FILE]...", help="The policy; by default, the config's."),
 ]
 OperationOption = Annotated[Kind, typer.Option(help="What is being done with the text.")]
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 @app.command()
@@ -72,7 +66,7 @@ def test(
     with _screening():
         failures = [failure for example in policy.examples if (failure := policy.check(example))]
     for failure in failures:
-        print(printable(str(failure)))
+        say(str(failure))
     tested = {example.rule.id for example in policy.examples}
     if bare := [id for id, rule in policy.rules.items() if id not in tested and rule.mode != "off"]:
         warn(f"no examples for {', '.join(bare)}")
@@ -161,7 +155,7 @@ def diff(
         async for backend, item in stored_items(service):
             item.channel = item.channel.lowered_to(channel)
             for _, change in compare(item):
-                print(printable(f"{backend}: {item.id} {' '.join(item.subjects)}: {change}"))
+                say(f"{backend}: {item.id} {' '.join(item.subjects)}: {change}")
 
     with _screening():
         before, after = (Policy.load([source], pseudonym_key=b"diff") for source in (old, new))
@@ -171,7 +165,7 @@ def diff(
             for record in records(path, encoding):
                 for start, change in compare(Item([Field(record.text, record.name)], channel)):
                     [line] = record.lines_of([start])
-                    print(printable(f"{path}:{line}: {change}"))
+                    say(f"{path}:{line}: {change}")
     print(f"Verdicts: {moves.total():,} of {total:,} would change.")
     for move, count in moves.most_common():
         print(f"{count:>9,}  {move}")
@@ -189,7 +183,7 @@ def evaluate(
         list[str] | None,
         typer.Option(metavar="ID", help="Count where this rule fires, even if only observed."),
     ] = None,
-    format: Format = Format.TEXT,
+    format: FormatOption = Format.TEXT,
     policy: PolicyOption = None,
     encoding: EncodingOption = "utf-8",
     config: ConfigOption = None,

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings, printable, remark
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings
+from memsieve.proxy.cli.output import say, warn
 from memsieve.rules.errors import UserError
 from memsieve.rules.operation import Channel
 from memsieve.rules.verdict import Action, Match, strictest
@@ -100,10 +101,6 @@ def describe(match: Match) -> str:
     return f"{action}  {match.rule}{evidence}"
 
 
-def warn(message: object) -> None:
-    remark(f"memsieve: {message}")
-
-
 def _filter(firewall: Firewall, path: Path, channel: Channel, encoding: str) -> Iterator[Action]:
     """One line out for each line in. One that cannot be screened comes out blocked."""
     from memsieve.detectors.scanner import DetectorFailure
@@ -146,7 +143,7 @@ def _report(firewall: Firewall, paths: list[Path], channel: Channel, encoding: s
                 actions[screening.action] += 1
                 lines = record.lines_of(match.start for match in screening.findings)
                 for line, match in zip(lines, screening.findings, strict=True):
-                    print(printable(f"{path}:{line}: {describe(match)}"))
+                    say(f"{path}:{line}: {describe(match)}")
         except (UserError, DetectorFailure) as error:
             warn(error if isinstance(error, UserError) else f"{path}: {error}")
             unread += 1

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings, printable
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings
+from memsieve.proxy.cli.output import say
 from memsieve.rules.errors import UserError
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def maintain(
             )
             reasons = "".join(f", {count} {why}" for why, count in sorted(counts.items()))
             verb = "would archive" if dry_run else "archived"
-            print(printable(f"{tenant.name}: {verb} {counts.total()}{reasons}"))
+            say(f"{tenant.name}: {verb} {counts.total()}{reasons}")
 
     _run(config, data_dir, work)
 
@@ -93,7 +94,7 @@ def reindex(config: ConfigOption = None, data_dir: DataDirOption = None) -> None
         try:
             for tenant in await store.all():
                 changed = await integrity.reindex(tenant, embedder)
-                print(printable(f"{tenant.name}: reindexed {changed}"))
+                say(f"{tenant.name}: reindexed {changed}")
         finally:
             if embedder:
                 await embedder.close()
@@ -107,7 +108,7 @@ async def _show(tenant: Tenant) -> list[Problem]:
     problems = [problem async for problem in integrity.check(tenant)]
     for kind, subject, item in problems:
         where = " ".join(map(str, filter(None, (subject or "(a scope that is gone)", item))))
-        print(printable(f"{tenant.name}: {where}: {integrity.MEANINGS[kind]}"))
+        say(f"{tenant.name}: {where}: {integrity.MEANINGS[kind]}")
     return problems
 
 

@@ -7,20 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, remark
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption
 from memsieve.proxy.cli.operating import (
-    Format,
-    FormatOption,
     Needs,
     ReasonOption,
     ReviewerOption,
     find_installation,
     operator,
-    print_json,
-    print_table,
     run,
-    say,
 )
+from memsieve.proxy.cli.output import Format, FormatOption, print_json, print_table, remark, say
 from memsieve.proxy.wording import counted
 
 if TYPE_CHECKING:

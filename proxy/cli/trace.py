@@ -4,29 +4,24 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption, DataDirOption, remark
-from memsieve.proxy.cli.operating import (
-    Format,
-    FormatOption,
-    Needs,
-    clock,
-    operate,
-    print_json,
-    say,
-)
+from memsieve.proxy.cli.common import ConfigOption, DataDirOption
+from memsieve.proxy.cli.operating import Needs, operate
+from memsieve.proxy.cli.output import Format, FormatOption, clock, print_json, remark, say
 from memsieve.proxy.wording import counted
 
 if TYPE_CHECKING:
     from memsieve.proxy.incident.memories import Memory
     from memsieve.proxy.incident.trace import Read
 
+What = Annotated[
+    str, typer.Argument(metavar="ID|TEXT", help="A memory, a decision, or a piece of text.")
+]
+
 _EXCERPT = 160
 
 
 def trace(
-    what: Annotated[
-        str, typer.Argument(metavar="ID|TEXT", help="A memory, a decision, or a piece of text.")
-    ],
+    what: What,
     hops: Annotated[int, typer.Option(min=1, help="How many readers deep to follow it.")] = 5,
     everything: Annotated[
         bool, typer.Option("--all", help="Examine every read and later write, however many.")
