@@ -89,10 +89,16 @@ class Ledger:
     def _check_master_key(self) -> None:
         ours = self.hashes.sign("installation").hex()
         with self.db.write(lock="audit state") as c:
-            if (theirs := c.value("SELECT key_check FROM audit_state")) is None:
+            if c.value("SELECT key_check FROM audit_state") is None:
                 c.insert("audit_state", [(ours, 0)])
-            elif theirs != ours:
-                raise UserError(
-                    f"{self.db.name}: this log was written with another master key;"
-                    f" restore {self.data_dir / FILE_NAME} or set {VARIABLE}"
-                )
+        require_master_key(self.db, self.hashes, self.data_dir)
+
+
+def require_master_key(db: Database, hashes: Hashes, data_dir: Path) -> None:
+    with db.read() as c:
+        theirs = c.value("SELECT key_check FROM audit_state")
+    if theirs not in (None, hashes.sign("installation").hex()):
+        raise UserError(
+            f"{db.name}: this log was written with another master key;"
+            f" restore {data_dir / FILE_NAME} or set {VARIABLE}"
+        )
