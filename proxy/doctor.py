@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import suppress
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -11,17 +12,20 @@ from typing import NamedTuple
 from redis import RedisError
 from redis.asyncio import Redis
 
+from memsieve.proxy.audit.hashing import Hashes
+from memsieve.proxy.audit.ledger import LOG_FILE, require_master_key
 from memsieve.proxy.cluster import safety
 from memsieve.proxy.config import Config
-from memsieve.proxy.db import open_database
+from memsieve.proxy.db import DatabaseError, open_database
 from memsieve.proxy.exchange import Refusal, Request
 from memsieve.proxy.gateway.settings import BackendSettings
 from memsieve.proxy.gateway.upstream import Upstream
+from memsieve.proxy.host.keyring import FILE_NAME, VARIABLE, Keyring
 from memsieve.proxy.host.tls import ServerTls
 from memsieve.proxy.identity.callers import Callers
 from memsieve.proxy.identity.jwks import KeySet
 from memsieve.proxy.identity.principal import LOCAL
-from memsieve.proxy.identity.settings import IssuerSettings, is_loopback
+from memsieve.proxy.identity.settings import IssuerSettings, is_loopback, secret_from_environment
 from memsieve.proxy.profiles.profile import Profile
 from memsieve.rules.errors import UserError
 from memsieve.rules.language import Mode
@@ -55,12 +59,13 @@ async def examine(config: Config) -> AsyncIterator[Result]:
         except _Doubt as doubt:
             yield Result(Level.WARNING, subject, str(doubt))
         except (UserError, Refusal) as error:
-            yield Result(Level.FAILURE, subject, str(error))
+            yield Result(Level.FAILURE, subject, str(error).removeprefix(f"{subject}: "))
 
 
 def _checks(config: Config) -> Iterator[tuple[str, Callable[[], str | Awaitable[str]]]]:
     yield "policy", partial(_policy, config)
     yield "callers", partial(_callers, config)
+    yield "operators", partial(_operators, config)
     for issuer in config.issuers:
         yield f"issuer {issuer.name}", partial(_issuer, issuer)
     yield "agents' port", partial(_port, config.listen.host, config.tls)
@@ -72,6 +77,7 @@ def _checks(config: Config) -> Iterator[tuple[str, Callable[[], str | Awaitable[
         yield "PostgreSQL", partial(_postgres, url)
     if config.redis:
         yield "Redis", partial(_redis, config.redis)
+    yield "master key", partial(_master_key, config)
     yield "data folder", partial(_data_folder, config)
     yield "permissions", partial(_permissions, config)
 
@@ -91,6 +97,17 @@ def _callers(config: Config) -> str:
     if idle := [one.name for one in config.principals if not (one.read or one.write or one.admin)]:
         raise _Doubt(f"{', '.join(idle)} can do nothing; add read or write scopes")
     return f"principals: {len(config.principals)}, issuers: {len(config.issuers)}"
+
+
+def _operators(config: Config) -> str:
+    for token in config.admin.tokens:
+        token.key_hashes()
+    if webhook := config.incident.webhook:
+        secret_from_environment(webhook.secret_env, "the webhook")
+    first = config.admin.first_start_token
+    if not (first or config.admin.tokens):
+        raise _Doubt("no token opens the console; make one with `memsieve keys new --role`")
+    return f"named tokens: {len(config.admin.tokens)}" + ", and the first-start token" * first
 
 
 async def _issuer(settings: IssuerSettings) -> str:
@@ -120,6 +137,8 @@ async def _backend(settings: BackendSettings, config: Config) -> str:
         return f"{settings.url} answers"  # a home page may well redirect elsewhere
     finally:
         await upstream.close()
+    if status == 401 and (settings.key_env or settings.key_file):
+        raise _Doubt(f"{settings.url} answers 401; check the backend's key")
     if status >= 500 and status != 501:
         raise _Doubt(f"{settings.url} answers {status}")
     return f"{settings.url} answers"
@@ -146,6 +165,23 @@ async def _redis(url: str) -> str:
     except (RedisError, OSError, ValueError) as error:
         # Its message may quote the URL, and with it the password.
         raise UserError(f"no answer ({type(error).__name__}); check the redis URL") from None
+
+
+def _master_key(config: Config) -> str:
+    folder, embedded = config.data_dir, config.data_dir / LOG_FILE
+    location = config.audit.database or (embedded if embedded.exists() else None)
+    if not (VARIABLE in os.environ or (folder / FILE_NAME).exists() or embedded.exists()):
+        if config.database:
+            raise UserError(f"none; set {VARIABLE}")
+        return "the first start will make one"
+    hashes = Hashes(Keyring.load(folder))
+    # A database that is empty or down has no key to compare with.
+    with suppress(DatabaseError):
+        if location:
+            with open_database(location) as db:
+                require_master_key(db, hashes, folder)
+            return "the one that the log was written with"
+    return "set, with no log to compare it with"
 
 
 def _data_folder(config: Config) -> str:
