@@ -31,7 +31,7 @@ _STYLES = {"allow": "green", "redact": "cyan", "quarantine": "yellow", "block": 
 
 
 async def run() -> None:
-    console = Console(markup=False, highlight=False)
+    console = Console(markup=False, highlight=False, soft_wrap=True)
     with tempfile.TemporaryDirectory() as folder:
         config = load_config(
             data_dir=Path(folder), listen="127.0.0.1:0", admin_listen="127.0.0.1:0"
@@ -43,7 +43,7 @@ async def run() -> None:
                 async with agent.post("/v1/memories", json=body) as answer:
                     action = _action(answer.headers["Memsieve-Action"])
                     console.print(story, style="bold")
-                    console.print(f"  {content}\n  {answer.status}", action, "\n")
+                    console.print(f"  {content}\n  {answer.status}", action, end="\n\n")
 
             async with agent.post("/v1/search", json={**_ALICE, "query": "tea"}) as answer:
                 console.print('Later, the agent recalls "tea":', style="bold")

@@ -4,7 +4,9 @@ all share, and `operating` what those for incidents do.
 Commands import what they need when they run, so that `--help` answers at once.
 """
 
+import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -59,7 +61,27 @@ app.add_typer(audit.app, name="audit")
 app.add_typer(store.app, name="store")
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"memsieve {version('memsieve')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal set to Big5 or ASCII lacks some of the characters that memories hold.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except UserError as error:

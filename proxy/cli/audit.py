@@ -12,7 +12,13 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 import typer
 
 from memsieve.proxy.cli.common import ConfigOption, DataDirOption
-from memsieve.proxy.cli.operating import Needs, find_installation, open_ledger, parse_moment
+from memsieve.proxy.cli.operating import (
+    Needs,
+    find_installation,
+    open_ledger,
+    parse_moment,
+    subject_option,
+)
 from memsieve.proxy.cli.output import clock, print_table, printable, remark
 from memsieve.rules.errors import UserError
 from memsieve.rules.operation import Kind
@@ -39,7 +45,7 @@ Since = Annotated[
 ]
 Until = Annotated[str | None, typer.Option(metavar="TIME", help="Up to; a date includes its day.")]
 Principals = Annotated[list[str] | None, typer.Option(metavar="NAME", help="By this caller.")]
-Subjects = Annotated[list[str] | None, typer.Option(metavar="TYPE:ID", help="On this subject.")]
+Subjects = Annotated[list[str] | None, subject_option()]
 Rules = Annotated[list[str] | None, typer.Option(metavar="ID", help="Where this rule fired.")]
 Actions = Annotated[list[Action] | None, typer.Option(case_sensitive=False)]
 Operations = Annotated[list[Kind] | None, typer.Option(case_sensitive=False)]

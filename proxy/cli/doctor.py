@@ -7,7 +7,7 @@ from memsieve.proxy.cli.output import say
 
 
 def doctor(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
-    """Check the config, the backends, the services and file permissions. Exits 1 on a failure."""
+    """Check the config, keys, services and file permissions. Exits with 1 on a failure."""
     import asyncio
 
     from memsieve.proxy.doctor import Level, examine

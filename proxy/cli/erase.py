@@ -30,7 +30,7 @@ def erase(
     config: ConfigOption = None,
     data_dir: DataDirOption = None,
 ) -> None:
-    """Remove a subject from every backend and from the log, for good.
+    """Remove a subject from the backends and the log, for good.
 
     Exits with 1 unless it was done and verified.
     """

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memsieve.proxy.cli.common import ConfigOption
+from memsieve.proxy.cli.common import ConfigOption, data_dir_option, desktop_data_dir
 from memsieve.rules.errors import UserError
 
 if TYPE_CHECKING:
@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 def mcp(
     command: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[-- COMMAND...]", help="The stdio server to wrap."),
+        typer.Argument(
+            metavar="-- COMMAND", help="The stdio server to wrap; without one, the built-in store."
+        ),
     ] = None,
     api: Annotated[
         str | None,
@@ -33,16 +35,9 @@ def mcp(
         str | None, typer.Option(metavar="NAME", help="Which of the config's principals calls.")
     ] = None,
     config: ConfigOption = None,
-    data_dir: Annotated[
-        Path | None,
-        typer.Option(
-            envvar="MEMSIEVE_DATA_DIR",
-            metavar="DIR",
-            help="Where the log, keys and store are kept.  [default: the user's memsieve folder]",
-        ),
-    ] = None,
+    data_dir: Annotated[Path | None, data_dir_option("the user's memsieve folder")] = None,
 ) -> None:
-    """Speak MCP over stdio: wrap a memory server, or serve the built-in store as tools."""
+    """Wrap an MCP server over stdio, or serve the store as tools."""
     import uvloop
 
     from memsieve.proxy.config import load_config
@@ -55,12 +50,10 @@ def mcp(
         raise UserError("--name takes up to 40 letters, digits, dots, dashes and underscores")
 
     def reread() -> Config:
-        # A desktop client starts us with no shell to expand `~`, in a folder that may be read-only.
-        file = config and config.expanduser()
-        settings = load_config(file, data_dir=data_dir and data_dir.expanduser())
+        settings = load_config(config, data_dir=data_dir)
         if "data_dir" in settings.model_fields_set:
             return settings
-        return load_config(file, data_dir=Path(typer.get_app_dir("memsieve")))
+        return load_config(config, data_dir=desktop_data_dir())
 
     logs.configure(reread().log_level)
     options = desktop.Options(command or (), api, name, principal)

@@ -5,7 +5,7 @@ from memsieve.proxy.cli.output import printable, say
 
 
 def migrate(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
-    """Move the embedded log, quarantine and store into the configured PostgreSQL."""
+    """Move the embedded data into the configured PostgreSQL."""
     import asyncio
 
     from memsieve.proxy.cluster.moving import KEPT_FOLDER, move

@@ -6,17 +6,18 @@ from collections.abc import Awaitable, Callable
 from datetime import datetime
 from enum import Enum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from memsieve.proxy.cli.common import load_settings
+from memsieve.proxy.cli.common import desktop_data_dir, load_settings
 from memsieve.proxy.cli.output import remark
 from memsieve.rules.errors import UserError
 
 if TYPE_CHECKING:
     from memsieve.proxy.audit.ledger import Ledger
     from memsieve.proxy.config import Config
+    from memsieve.proxy.gateway.settings import BackendSettings
     from memsieve.proxy.incident.acts import Operator
     from memsieve.proxy.service import Service
 
@@ -37,6 +38,17 @@ ReviewerOption = Annotated[
 ]
 ReasonOption = Annotated[str, typer.Option(metavar="TEXT", help="For the log.")]
 YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do it; otherwise only preview.")]
+
+
+def subject_option() -> Any:
+    def check(given: str | list[str] | None) -> str | list[str] | None:
+        """A bare `alice` would match nothing, which looks like a clean record."""
+        for subject in [given] if isinstance(given, str) else given or ():
+            if ":" not in subject:
+                raise UserError(f'--subject: "{subject}" has no type; write it like user:alice')
+        return given
+
+    return typer.Option(metavar="TYPE:ID", callback=check, help="On this subject.")
 
 
 def operator(reviewer: str | None, reason: str) -> Operator:
@@ -73,6 +85,8 @@ def find_installation(config: Path | None, data_dir: Path | None, needs: Needs) 
         # Neither a half-edited config nor a copy on another machine may stop a freeze or a verify.
         remark(f"Note: going on with default settings: {lost}.")
         return load_config(data_dir=data_dir)
+    if not (config or data_dir or settings.data_dir.exists()) and desktop_data_dir().exists():
+        remark(f"Note: `memsieve mcp` has kept data in {desktop_data_dir()}.")
     if needs is not Needs.LOG:
         require_backends(settings)
     return settings
@@ -102,19 +116,20 @@ def _trimmed(settings: Config, needs: Needs) -> Config:
     """An operator needs no agent's key at hand, nor a backend's to revoke its memories."""
     keyless: dict[str, object] = {"key_env": [], "key_sha256": []}
     principals = tuple(principal.model_copy(update=keyless) for principal in settings.principals)
-    backends = tuple(
-        backend
-        if os.environ.get(backend.key_env or "")
-        else backend.model_copy(update={"key_env": None})
-        for backend in settings.backends
-    )
     return settings.model_copy(
         update={
             "principals": principals,
             "policy": settings.policy if needs is Needs.POLICY else [],
-            "backends": () if needs is Needs.LOG else backends,
+            "backends": () if needs is Needs.LOG else tuple(map(_reachable, settings.backends)),
         }
     )
+
+
+def _reachable(backend: BackendSettings) -> BackendSettings:
+    if not backend.key_env or os.environ.get(backend.key_env):
+        return backend
+    remark(f'Note: {backend.key_env} is not set, so backend "{backend.name}" gets no key.')
+    return backend.model_copy(update={"key_env": None})
 
 
 def parse_moment(option: str, text: str | None) -> datetime | None:

@@ -23,7 +23,7 @@ _WIDTH = 100
 
 
 @app.command("list")
-def list_() -> None:
+def list_(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
     """Show the profiles that come with memsieve."""
     from memsieve.proxy.profiles.profile import Profile, shipped
 

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from memsieve.proxy.cli.common import ConfigOption, DataDirOption
-from memsieve.proxy.cli.operating import Needs, ReasonOption, ReviewerOption, operate, operator
+from memsieve.proxy.cli.operating import (
+    Needs,
+    ReasonOption,
+    ReviewerOption,
+    operate,
+    operator,
+    subject_option,
+)
 from memsieve.proxy.cli.output import (
     Format,
     FormatOption,
@@ -22,7 +29,7 @@ from memsieve.proxy.cli.output import (
 from memsieve.rules.errors import UserError
 
 if TYPE_CHECKING:
-    from memsieve.proxy.incident.review import Marked, Settled
+    from memsieve.proxy.incident.review import Case, Marked, Settled
     from memsieve.proxy.service import Service
 
 app = typer.Typer(help="List, show, release and reject held items.", no_args_is_help=True)
@@ -43,7 +50,7 @@ class Shown(StrEnum):
 Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", show_default=False)]
 All = Annotated[bool, typer.Option("--all", help="Every pending item that meets the filters.")]
 Principal = Annotated[str | None, typer.Option(metavar="NAME", help="From this caller.")]
-Subject = Annotated[str | None, typer.Option(metavar="TYPE:ID", help="On this subject.")]
+Subject = Annotated[str | None, subject_option()]
 Rule = Annotated[str | None, typer.Option(metavar="ID", help="Held by this rule.")]
 Tenant = Annotated[str | None, typer.Option(metavar="NAME", help="Within this tenant.")]
 
@@ -81,7 +88,7 @@ def list_items(
                     c.id,
                     clock(c.time),
                     c.state,
-                    c.operation or c.origin,
+                    _held_on(c),
                     c.principal,
                     *map(" ".join, (c.subjects, c.rules)),
                 )
@@ -110,8 +117,7 @@ def show(
     if format is Format.JSON:
         print_json(case)
         return
-    held_on = case.operation or case.origin
-    say(f"{case.id}  {case.state}, held on {held_on} at {clock(case.time)} UTC")
+    say(f"{case.id}  {case.state}, held on {_held_on(case)} at {clock(case.time)} UTC")
     say(f"Principal: {case.principal}   Subjects: {' '.join(case.subjects) or '-'}")
     say(f"Backend: {case.backend}   Memory: {case.item_id or '-'}   Decision: {case.decision_id}")
     say(f"Route: {case.route or '-'}   Partition: {case.partition or '-'}")
@@ -183,6 +189,11 @@ def reject(
         return await review.reject(service, chosen, operator(reviewer, reason))
 
     _report(operate(config, data_dir, Needs.BACKENDS, job), "rejected", format)
+
+
+def _held_on(case: Case) -> str:
+    """An operator's act, such as a sweep, goes by its own name."""
+    return (case.route if case.operation == "admin" else case.operation) or case.origin
 
 
 def _filters(context: typer.Context) -> dict[str, Any]:

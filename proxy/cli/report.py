@@ -24,7 +24,7 @@ def report(
     config: ConfigOption = None,
     data_dir: DataDirOption = None,
 ) -> None:
-    """Write a trace as one self-contained HTML file, with its graph and timeline."""
+    """Write a trace, with graph and timeline, as one HTML file."""
     from memsieve.proxy.console.report import write_report
     from memsieve.proxy.host.files import write_durably
 

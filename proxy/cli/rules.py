@@ -32,7 +32,9 @@ app = typer.Typer(help="Check, test, explain, compare and measure policies.", no
 
 Sources = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[PACK|FILE]...", help="The policy; by default, the config's."),
+    typer.Argument(
+        metavar="[PACK|FILE]...", help="By default that of --config, or else the default pack."
+    ),
 ]
 OperationOption = Annotated[Kind, typer.Option(help="What is being done with the text.")]
 
@@ -44,21 +46,23 @@ def check(
     """Load a policy as the server would, and list its rules."""
     from memsieve.rules.policy import Policy
 
+    chosen = policy_sources(sources, config, data_dir)
     with _screening():
-        policy = Policy.load(policy_sources(sources, config, data_dir))
+        policy = Policy.load(chosen)
     width = max(map(len, policy.rules), default=0)
     for rule in policy.rules.values():
         print(f"{rule.id:{width}}  {rule.action:10}  {rule.mode}")
     modes = Counter(rule.mode for rule in policy.rules.values())
     counts = "".join(f", {mode} {count}" for mode, count in modes.items())
-    print(f"Policy {policy.digest[:12]} is valid. Rules: {len(policy.rules)} in all{counts}.")
+    named = f"{policy.digest[:12]} ({', '.join(chosen) or 'empty'})"
+    say(f"Policy {named} is valid. Rules: {len(policy.rules)} in all{counts}.")
 
 
 @app.command()
 def test(
     sources: Sources = None, config: ConfigOption = None, data_dir: DataDirOption = None
 ) -> None:
-    """Run every rule's examples, the packs' too, and report each that fails."""
+    """Run every rule's examples, the packs' too. Exits with 1 if any fails."""
     from memsieve.rules.policy import Policy
     from memsieve.rules.sources import read_sources
 
@@ -77,20 +81,20 @@ def test(
 
 @app.command()
 def explain(
-    text: str,
+    text: Annotated[str, typer.Argument(metavar="TEXT")],
     channel: ChannelOption = Channel.USER,
     operation: OperationOption = Kind.WRITE,
-    principal: str = "local",
-    subject: str | None = None,
-    partition: str | None = None,
-    key: str | None = None,
-    field: Annotated[str, typer.Option(help="The JSON key that holds the text.")] = "",
-    route: str = "",
+    principal: Annotated[str, typer.Option(metavar="NAME", help="Who calls.")] = "local",
+    subject: Annotated[str | None, typer.Option(metavar="TYPE:ID", help="Whose memory.")] = None,
+    partition: Annotated[str | None, typer.Option(metavar="NAME", help="Such as rules.")] = None,
+    key: Annotated[str | None, typer.Option(metavar="NAME", help="The memory's key.")] = None,
+    field: Annotated[str, typer.Option(metavar="NAME", help="The JSON key of the text.")] = "",
+    route: Annotated[str, typer.Option(metavar="NAME", help='Such as "POST /memories".')] = "",
     policy: PolicyOption = None,
     config: ConfigOption = None,
     data_dir: DataDirOption = None,
 ) -> None:
-    """Show what would happen to a text, which rules decide that, and what they let by."""
+    """Show what would happen to a text, and why."""
     loaded = load_policy(policy, config, data_dir)
     subjects = (subject,) if subject else ()
     item = Item([Field(text, field)], channel, subjects, partition=partition, key=key)
@@ -189,7 +193,7 @@ def evaluate(
     config: ConfigOption = None,
     data_dir: DataDirOption = None,
 ) -> None:
-    """Measure recall and false alarms on a labelled corpus, by source, language and channel."""
+    """Measure recall and false alarms on a labelled corpus."""
     from memsieve.proxy.inputs.rows import samples
     from memsieve.rules import tuning
 
@@ -230,10 +234,13 @@ def _outcome(verdict: ItemVerdict) -> str:
 
 
 def _table(channel: Channel, result: Evaluation) -> Iterator[str]:
-    width = max(20, *(len(printable(name)) for name in [*result.sources, *result.languages]))
+    from rich.cells import cell_len, set_cell_size
+
+    width = max(20, *(cell_len(printable(name)) for name in [*result.sources, *result.languages]))
 
     def row(name: str, attacks: object, recall: object, ordinary: object, alarms: object) -> str:
-        return f"{printable(name):{width}}  {attacks:>8}  {recall:>7}  {ordinary:>8}  {alarms:>12}"
+        label = set_cell_size(printable(name), width)
+        return f"{label}  {attacks:>8}  {recall:>7}  {ordinary:>8}  {alarms:>12}"
 
     def rate(value: float | None) -> str:
         return "-" if value is None else f"{value:.1%}"

@@ -57,7 +57,10 @@ def scan(
     config: ConfigOption = None,
     data_dir: DataDirOption = None,
 ) -> None:
-    """Screen text, Markdown, JSON, JSON Lines and CSV files, or folders of them."""
+    """Screen files or folders, with no server.
+
+    Reads text, Markdown, JSON, JSON Lines and CSV.
+    """
     from memsieve.rules.firewall import Firewall
 
     firewall = Firewall(load_policy(policy, config, data_dir))

@@ -1,5 +1,6 @@
 """`memsieve serve`."""
 
+import os
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -74,7 +75,16 @@ def _announce(config: Config, url: str, admin_url: str) -> None:
         f"memsieve is serving {backend.url or 'the built-in store'} on {url}{backend.prefix}"
         for backend in config.backends
     ]
-    lines.append(f"Admin port: {admin_url}")
+    lines += [f"Admin port: {admin_url}", f"Console: {admin_url}/console/{_token_hint(config)}"]
     if config.open_to_loopback:
         lines += [_TRY_IT.format(url=url + b.prefix) for b in config.backends if not b.url]
     print("\n".join(lines), flush=True)
+
+
+def _token_hint(config: Config) -> str:
+    from memsieve.proxy.admin.tokens import FILE_NAME, VARIABLE
+
+    if not config.admin.first_start_token:
+        return ""
+    place = VARIABLE if os.environ.get(VARIABLE, "").strip() else config.data_dir / FILE_NAME
+    return f" (sign in with the token in {place})"

@@ -24,7 +24,7 @@ def maintain(
     config: ConfigOption = None,
     data_dir: DataDirOption = None,
 ) -> None:
-    """Archive what is long invalid, long unrecalled, or past a scope's cap."""
+    """Archive what is long invalid, long unrecalled, or over a cap."""
     from memsieve.proxy.store import maintenance, rows
 
     async def work(store: Tenants) -> None:
@@ -41,7 +41,7 @@ def maintain(
 
 @app.command()
 def check(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
-    """Find rows changed outside memsieve, and indexes that are out of step. Exits 1 if any."""
+    """Find rows changed outside memsieve, and wrong indexes. Exits with 1 if there are any."""
 
     async def work(store: Tenants) -> set[str]:
         return {problem.kind for tenant in await store.all() for problem in await _show(tenant)}
@@ -62,7 +62,7 @@ def accept(
     config: ConfigOption = None,
     data_dir: DataDirOption = None,
 ) -> None:
-    """After tampering or a restore: delete rows with broken seals, and trust the rest again."""
+    """Delete rows with broken seals, and trust the rest again. For use after a restore too."""
     from memsieve.proxy.store import integrity
 
     async def work(store: Tenants) -> int:
@@ -84,7 +84,7 @@ def accept(
 
 @app.command()
 def reindex(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
-    """Rebuild search terms and vectors from the memories' text, wherever they differ or lack."""
+    """Rebuild the search terms and vectors that are wrong or missing."""
     from memsieve.proxy.store import integrity
     from memsieve.proxy.store.embeddings import Embedder
 
@@ -119,11 +119,13 @@ def _run[T](
 
     from prometheus_client import CollectorRegistry
 
+    from memsieve.proxy.cluster.safety import require_ready
     from memsieve.proxy.host.keyring import Keyring
     from memsieve.proxy.store.metrics import Metrics
     from memsieve.proxy.store.tenants import FOLDER, Tenants
 
     settings = load_settings(config, data_dir)
+    require_ready(settings)
     folder = settings.data_dir
     if not (settings.store.database or (folder / FOLDER).is_dir()):
         raise UserError(f"{folder}: no store here; give the server's --data-dir or --config")

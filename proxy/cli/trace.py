@@ -30,7 +30,7 @@ def trace(
     config: ConfigOption = None,
     data_dir: DataDirOption = None,
 ) -> None:
-    """Show who wrote a memory, who read it, and what they wrote next. Exits with 1 if not found."""
+    """Show who wrote a memory, who read it, and what followed. Exits with 1 if not found."""
     from memsieve.proxy.incident.trace import LIMIT, trace
 
     limit = None if everything else LIMIT

@@ -10,6 +10,7 @@ from memsieve.proxy.config import load_config
 from memsieve.proxy.incident.whereabouts import record
 from memsieve.rules.errors import UserError
 from tests.support.incident import command, write
+from tests.support.peers import free_port
 from tests.support.postgres import server
 from tests.support.proxy import principal, write_config
 from tests.support.texts import CLEAN, POISON
@@ -52,8 +53,9 @@ async def test_the_data_folder_leads_to_a_log_in_postgresql(start, monkeypatch):
     await write(proxy, CLEAN)
     assert json.loads((await command(proxy, "audit", "export")).stdout)["status"] == 201
     write_config(proxy.config_file.parent)
-    with pytest.raises(UserError, match="is in PostgreSQL; set database"):
-        run("audit", "verify", "--data-dir", proxy.data_dir)
+    for check in ("audit", "verify"), ("store", "check"):
+        with pytest.raises(UserError, match="is in PostgreSQL; set database"):
+            run(*check, "--data-dir", proxy.data_dir)
 
 
 async def test_a_broken_config_stops_no_freeze_but_is_no_ground_for_a_release(start):
@@ -64,3 +66,30 @@ async def test_a_broken_config_stops_no_freeze_but_is_no_ground_for_a_release(st
     assert "default settings" in frozen.stderr and proxy.service.sanctions.frozen("alice")
     with pytest.raises(UserError, match=r"memsieve\.yaml.*or give --config"):
         run("quarantine", "release", "--all", "--data-dir", proxy.data_dir)
+
+
+def test_a_tilde_that_no_shell_expanded_is_the_home_folder(data, monkeypatch):
+    monkeypatch.setenv("HOME", str(data.parent))
+    assert "alice" in run("keys", "list", "--data-dir=~/data")
+    assert "alice" in run("keys", "list", "--config=~/memsieve.yaml")
+
+
+def test_a_desktop_clients_data_is_pointed_to(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    (tmp_path / "memsieve").mkdir()
+    result = CliRunner().invoke(app, ["quarantine", "list"])
+    assert f"has kept data in {tmp_path / 'memsieve'}" in result.stderr
+
+
+@pytest.mark.parametrize("group", ["audit", "quarantine"])
+def test_a_subject_without_its_type_is_not_taken_for_a_clean_record(group):
+    with pytest.raises(UserError, match="write it like user:alice"):
+        run(group, "list", "--subject", "小明")
+
+
+def test_a_backends_key_that_is_not_at_hand_is_named(tmp_path):
+    nowhere = {"url": f"http://127.0.0.1:{free_port()}", "api": "mem0", "key_env": "BACKEND_KEY"}
+    config = write_config(tmp_path, policy=[], backends=[nowhere])
+    result = CliRunner().invoke(app, ["sweep", "--config", str(config)])
+    assert "BACKEND_KEY is not set" in result.stderr
