@@ -7,7 +7,7 @@ Kept for the gateway, which asks on every request:
 Operations, each an async function of a `Service`:
     review       list, show and reject held items; `releasing` performs their writes
     trace        follow a memory's spread, from its `origins`, over the log's `memories`,
-                 weighing the `overlap` of the `texts` that backends hold
+                 weighing the `overlap` of the `texts` that backends hold, and past `rewrites`
     revocation   plan, revoke, undo and freeze
     erasure      remove a subject everywhere, and give a receipt
     sweep        screen what a backend holds, resuming from its `bookmarks`

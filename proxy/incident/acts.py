@@ -44,6 +44,9 @@ class Operator(Struct, frozen=True):
 MEMSIEVE = Operator("memsieve")
 """For looking, which changes nothing and so is no one's act."""
 
+UPKEEP = "memsieve"
+"""The source of a request that rewrites or restores a memory, and so makes nobody its writer."""
+
 
 def operator_principal(by: Operator, tenant: str = "default") -> Principal:
     return Principal(by.name, EVERYTHING, EVERYTHING, tenant=tenant, admin=True)

@@ -9,7 +9,7 @@ from memsieve.proxy.gateway import paging
 from memsieve.proxy.gateway.lookups import MISSING, NOT_AN_ID
 from memsieve.proxy.gateway.pipeline import Pipeline
 from memsieve.proxy.identity.principal import Principal
-from memsieve.proxy.incident.acts import MEMSIEVE, Operator, operator_principal, tenants_of
+from memsieve.proxy.incident.acts import MEMSIEVE, UPKEEP, Operator, operator_principal, tenants_of
 from memsieve.proxy.profiles.calls import Call, Contents, Listing
 from memsieve.proxy.profiles.profile import Routing
 from memsieve.proxy.profiles.reading import Entry, Reading
@@ -135,7 +135,7 @@ class Holdings:
 
     def request(self, call: Call, values: Values) -> Request:
         request = call.request(self.principal, values)
-        request.reviewer = self.principal.name
+        request.reviewer, request.source = self.principal.name, UPKEEP
         return request
 
     def request_on(self, stored: Stored, call: Call, content: Any = None) -> Request:

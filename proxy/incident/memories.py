@@ -11,6 +11,7 @@ from memsieve.proxy.audit.entries import Entry
 from memsieve.proxy.audit.ledger import Ledger
 from memsieve.proxy.audit.records import ItemRecord, time_of
 from memsieve.proxy.gateway.screening import STOPPED
+from memsieve.proxy.incident.acts import UPKEEP
 from memsieve.proxy.store.api import REVIEWS
 from memsieve.rules.operation import Kind
 
@@ -35,6 +36,8 @@ class Memory(Struct, kw_only=True, eq=False):
     backend: str
     id: str | None
     fingerprint: str | None = None
+    rewritten: Sequence[str] = ()
+    """The fingerprints that a sweep or a reviewer has given it since."""
     subjects: tuple[str, ...] = ()
     writer: str | None = None
     decision_id: str | None = None
@@ -55,6 +58,10 @@ class Memory(Struct, kw_only=True, eq=False):
         return self.tenant, self.backend, self.id, self.fingerprint, frozenset(self.subjects)
 
     @property
+    def fingerprints(self) -> list[str]:
+        return [self.fingerprint, *self.rewritten] if self.fingerprint else []
+
+    @property
     def place(self) -> tuple[str, str, tuple[str, ...]]:
         return self.tenant, self.backend, self.subjects
 
@@ -67,7 +74,7 @@ class Memory(Struct, kw_only=True, eq=False):
         if not self.lies_with(entry.tenant, entry.backend, item.subjects):
             return False
         if self.id is None or item.id is None:
-            return item.fingerprint == self.fingerprint
+            return item.fingerprint in self.fingerprints
         if item.id != self.id:
             return False
         # A read may be redacted, or worded otherwise by the backend, and so have another print.
@@ -77,7 +84,7 @@ class Memory(Struct, kw_only=True, eq=False):
 
 def written_by(entry: Entry) -> list[Memory]:
     """What the backend says it made; where it names nothing, what it was sent."""
-    if entry.operation != Kind.WRITE:
+    if entry.operation != Kind.WRITE or entry.source == UPKEEP:
         return []
     answered = entry.outcome.items if entry.outcome else ()
     if entry.outcome and REVIEWS.intersection(entry.outcome.rules):

@@ -4,7 +4,7 @@ import asyncio
 
 from memsieve.proxy.audit import query
 from memsieve.proxy.audit.ledger import Ledger
-from memsieve.proxy.incident import memories, review
+from memsieve.proxy.incident import memories, review, rewrites
 from memsieve.proxy.incident.memories import Memory
 from memsieve.proxy.incident.texts import Texts
 from memsieve.proxy.service import Service
@@ -96,6 +96,8 @@ def _seen(ledger: Ledger, where: query.Filter) -> list[Memory]:
 
 def _attributed(ledger: Ledger, found: list[Memory]) -> list[Memory]:
     """Each with its writer. Many APIs answer a write with no id, which leaves only the text."""
+    found = memories.as_first_written(ledger, found)
+    rewrites.follow_back(ledger, (memory for memory in found if not memory.writer))
     found = memories.distinct(memories.as_first_written(ledger, found))
     orphans: dict[str, list[Memory]] = {}
     for memory in found:

@@ -13,12 +13,14 @@ from typing import Literal
 from multidict import CIMultiDict
 
 from memsieve.proxy.audit import query
+from memsieve.proxy.audit.entries import Entry
 from memsieve.proxy.exchange import Backend, Refusal, Request, Response
 from memsieve.proxy.gateway.connections import Unreachable
 from memsieve.proxy.gateway.pipeline import Pipeline
 from memsieve.proxy.gateway.screening import STOPPED
 from memsieve.proxy.identity.principal import EVERYTHING, Principal
-from memsieve.proxy.incident.acts import Operator, operator_principal
+from memsieve.proxy.incident import rewrites
+from memsieve.proxy.incident.acts import UPKEEP, Operator, operator_principal
 from memsieve.proxy.incident.holdings import Holdings
 from memsieve.proxy.incident.quarantine import Held, Payload, Replay, State
 from memsieve.proxy.incident.review import (
@@ -144,11 +146,14 @@ async def _write(
         raise Refusal(409, "no_backend", f'its backend "{held.backend}" is not in the config')
     if replay is None:
         return pipeline, await _correction(service, pipeline, held, cuts, by)
-    channel, headers = await _channel(service, held), CIMultiDict(replay.headers)
+    decision = await asyncio.to_thread(query.get, service.ledger, held.decision_id)
+    channel, headers = _channel(service, held, decision), CIMultiDict(replay.headers)
     writer = Principal(held.principal, EVERYTHING, EVERYTHING, channel, held.tenant, admin=True)
     write = Request(
         writer, replay.method, replay.path, replay.query, headers, replay.body, reviewer=by.name
     )
+    if decision and decision.route == "sweep":
+        write.source = UPKEEP
     if cuts:
         reading = pipeline.reader.request(write, pipeline.profile.match(write.method, write.path))
         _cut(reading, cuts)
@@ -163,18 +168,21 @@ async def _correction(
     page = await holdings.fetch(held.item_id, held.subjects) if held.item_id else None
     if not page or not (update := page.items[0].kind.update):
         raise _uncuttable("its backend no longer has it, or its profile cannot update it")
+    entry, fingerprint = page.items[0].entry, service.ledger.fingerprint
+    before = fingerprint(entry.text)
     # This makes the policy's redactions, which the held text has too.
     pipeline.screener.response(service.live.policy, holdings.principal, page.routing, page.reading)
     _cut(page.reading, cuts)
+    place = held.tenant, held.backend, entry.item
+    await service.log.record(rewrites.act(by, *place, before, fingerprint(entry.text)))
     return holdings.request_on(page.items[0], update)
 
 
-async def _channel(service: Service, held: Held) -> Channel:
+def _channel(service: Service, held: Held, decision: Entry | None) -> Channel:
     """Review does not turn a tool's words into the user's."""
     for principal in service.config.principals:
         if principal.name == held.principal:
             return principal.channel
-    decision = await asyncio.to_thread(query.get, service.ledger, held.decision_id)
     return Channel(decision.channel) if decision else Channel.TOOL
 
 

@@ -231,9 +231,10 @@ def _targets(memory: Memory, whole: bool, any_copy: bool) -> list[Target]:
 
     # One that the log never saw written may be read with redactions, and so as another text.
     whole |= not (memory.writer or memory.replaced)
-    targets = [target(memory.id, None if whole else memory.fingerprint)] if memory.id else []
-    if memory.fingerprint and (any_copy or not memory.id):
-        targets.append(target(None, memory.fingerprint))
+    versions: Sequence[str | None] = (not whole and memory.fingerprints) or [None]
+    targets = [target(memory.id, version) for version in versions] if memory.id else []
+    if any_copy or not memory.id:
+        targets += (target(None, fingerprint) for fingerprint in memory.fingerprints)
     return targets
 
 

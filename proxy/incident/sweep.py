@@ -15,7 +15,7 @@ from memsieve.proxy.exchange import Refusal, Request
 from memsieve.proxy.gateway import holding
 from memsieve.proxy.gateway.screening import REVOKED, STOPPED, Judged
 from memsieve.proxy.gateway.transit import Transit
-from memsieve.proxy.incident import review
+from memsieve.proxy.incident import review, rewrites
 from memsieve.proxy.incident.acts import Operator, pipeline_named
 from memsieve.proxy.incident.bookmarks import Bookmarks
 from memsieve.proxy.incident.holdings import Holdings, Page, Shelf, Stored, all_holdings, endless
@@ -187,6 +187,9 @@ class _Sweep:
             return "left: its profile has no update"
         if await self._has_changed(stored, original):
             return "left: it changed during the sweep"
+        if (before := judged.unredacted) and (after := judged.fingerprint):
+            place = self._tenant, self._backend, stored.entry.item
+            await self._service.log.record(rewrites.act(self._by, *place, before, after))
         # As it was, so that the pipeline redacts it and so knows to renew its vector.
         write = holdings.request_on(stored, call, original)
         # Held first, so that at no moment is the memory nowhere.

@@ -115,12 +115,13 @@ class Texts:
                     text = stored.entry.text
                     texts[stored.entry.item.id] = texts[self._fingerprint(text)] = text
         texts = self._listed.get(place, {})
-        if found := texts.get(memory.fingerprint) or (memory.id and texts.get(memory.id)):
+        names = filter(None, (*memory.fingerprints, memory.id))
+        if found := next(filter(None, map(texts.get, names)), None):
             self._accept(memory, found)
 
     def _accept(self, memory: Memory, text: str) -> None:
         """Another text under its id is a later version, unless only a redacted read is known."""
-        if memory.writer is None or self._fingerprint(text) == memory.fingerprint:
+        if memory.writer is None or self._fingerprint(text) in memory.fingerprints:
             self._texts[memory.key] = text
 
     def _terms_of(self, memory: Memory) -> list[str]:

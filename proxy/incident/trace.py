@@ -12,7 +12,7 @@ from memsieve.proxy.audit.entries import Entry
 from memsieve.proxy.audit.query import Filter
 from memsieve.proxy.audit.records import time_of
 from memsieve.proxy.identity.principal import EVERYTHING, Scopes
-from memsieve.proxy.incident import memories, origins
+from memsieve.proxy.incident import memories, origins, rewrites
 from memsieve.proxy.incident.memories import PORTION, Evidence, Key, Memory
 from memsieve.proxy.incident.overlap import DERIVED
 from memsieve.proxy.incident.texts import Texts
@@ -88,6 +88,7 @@ class Spread:
         """With no `hops` at all, nothing is followed, but the origins are still described."""
         self._found = {memory.key: memory for memory in start}
         self._origins = set(self._found.values())
+        await asyncio.to_thread(rewrites.follow_forward, self._ledger, start)
         await self._texts.load(islice(start, self._limit))
         followed: dict[Memory, bool] = {}
         while hops != 0 and (wave := self._next_wave(followed)):
@@ -108,14 +109,14 @@ class Spread:
     def _note_reads(self, wave: Sequence[Memory]) -> None:
         by_name: dict[str | None, list[Memory]] = {}
         for memory in wave:
-            for name in {memory.id, memory.fingerprint} - {None}:
+            for name in {memory.id, *memory.fingerprints} - {None}:
                 by_name.setdefault(name, []).append(memory)
         since = None if any(m.time is None for m in wave) else min(m.time for m in wave if m.time)
         where = Filter(
             since=since,
             operations=[Kind.READ],
             item_ids={m.id for m in wave if m.id},
-            fingerprints={m.fingerprint for m in wave if m.fingerprint},
+            fingerprints={fingerprint for m in wave for fingerprint in m.fingerprints},
         )
         most = self._limit and self._limit * _READS_PER_MEMORY_SHOWN
         reads: dict[tuple[Memory, str], Read] = {}
@@ -175,6 +176,7 @@ class Spread:
             )
             for child, link, parent in kept:
                 if (original := first.get(child, child)).decision_id == child.decision_id:
+                    original.rewritten = child.rewritten
                     self._link(self._found.setdefault(child.key, original), link, parent)
             self._place()
 
@@ -184,7 +186,7 @@ class Spread:
         self, parents: Sequence[Memory], recalled: dict[str | None, list[tuple[str, Memory]]]
     ) -> list[Memory]:
         """Exact copies and stated derivations come from the index, however busy their writers."""
-        prints = {memory.fingerprint for memory in parents if memory.fingerprint}
+        prints = {fingerprint for memory in parents for fingerprint in memory.fingerprints}
         ids = {memory.id for memory in parents if memory.id}
         where = Filter(operations=[Kind.WRITE], fingerprints=prints, derived_from=ids)
         writes = [*self._entries(where, None)] if prints or ids else []
@@ -195,7 +197,9 @@ class Spread:
             since = time_of(min(read for read, _ in reads))
             theirs = Filter(since=since, operations=[Kind.WRITE], principals=[reader or ""])
             writes += self._entries(theirs, share)
-        return memories.distinct(m for entry in writes for m in memories.written_by(entry))
+        later = memories.distinct(m for entry in writes for m in memories.written_by(entry))
+        rewrites.follow_forward(self._ledger, later)
+        return later
 
     def _best_link(
         self,
@@ -254,7 +258,7 @@ class Spread:
             m.number = number
             m.parent = self._links[m][1].number if m in self._links else None
             m.revoked = revoked(m.tenant, m.backend, m.id, m.fingerprint, m.subjects)
-            if m.writer and (text := self._texts.of(m)) and fingerprint(text) == m.fingerprint:
+            if m.writer and (text := self._texts.of(m)) and fingerprint(text) in m.fingerprints:
                 m.text = text
         for (memory, _), read in self._reads.items():
             read.memory = memory.number
