@@ -29,6 +29,7 @@ Location = Sequence[str | int]
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,30})")
 _FLOAT = re.compile(r"[-+]?[0-9]*\.[0-9]+([eE][-+]?[0-9]+)?")
+_CURLY_QUOTED = re.compile("[“‘][^“‘]*[”’]")
 _EXPECTED = {
     "string_type": "must be text; put it in quotes",
     "list_type": "must be a list; write [a, b]",
@@ -167,8 +168,8 @@ def parse(content: bytes, name: str) -> Document:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise ConfigError(
-            f"{name}:{line}: not valid YAML: {error.problem}; use plain spaces, not tabs or "
-            "no-break ones, and put single quotes around text that holds : # * or \\"
+            f"{name}:{line}: not valid YAML: {error.problem}; use plain spaces and colons, not "
+            "tabs, no-break or full-width ones, and single quotes around text with : # * or \\"
         ) from None
     except yaml.reader.ReaderError as error:
         line = content.count(b"\n", 0, error.position) + 1
@@ -207,11 +208,13 @@ class _Builder:
         self._check_depth(event, depth)
         line = _line(event)
         if isinstance(event, yaml.ScalarEvent):
+            if not event.style and _CURLY_QUOTED.fullmatch(event.value):
+                raise self._error(event, "curly quotes would be part of the text; use ' or \"")
             node = _Node(event.value if event.style else _scalar(event.value), line, {})
         else:
             value: Any
             if isinstance(event, yaml.SequenceStartEvent):
-                children = self._sequence(depth + 1)
+                children = self._sequence(depth + 1, event.flow_style)
                 value = [child.value for child in children.values()]
             else:
                 children = self._mapping(depth + 1)
@@ -229,9 +232,15 @@ class _Builder:
         if depth > MAX_DEPTH:
             raise self._error(event, f"nested more than {MAX_DEPTH} deep; check the brackets")
 
-    def _sequence(self, depth: int) -> dict[str | int, _Node]:
+    def _sequence(self, depth: int, bracketed: bool) -> dict[str | int, _Node]:
         children: dict[str | int, _Node] = {}
         while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
+            # A Chinese keyboard's commas part nothing, so [甲，乙] would be one keyword.
+            bare = isinstance(event, yaml.ScalarEvent) and not event.style
+            if bracketed and bare and re.search("[，、]", event.value):
+                raise self._error(
+                    event, "，and 、do not part a list; use , or put the text in quotes"
+                )
             children[len(children)] = self._node(event, depth)
         return children
 

@@ -31,6 +31,11 @@ def test_reads_what_windows_saves(encoding):
     assert load("---\r\nentries:\r\n  id: 名\r\n---\r\n".encode(encoding)).entries[0].id == "名"
 
 
+def test_chinese_punctuation_is_text_where_it_cannot_be_syntax():
+    free = load("free:\n- 你好，世界\n- ['甲、乙']\n- “甲”和“乙”".encode()).free
+    assert free == ["你好，世界", ["甲、乙"], "“甲”和“乙”"]
+
+
 def test_aliases_and_merges():
     entries = load(b"entries: [&a {id: a, size: 2}, {<<: *a, id: b}]").entries
     assert [(entry.id, entry.size) for entry in entries] == [("a", 2), ("b", 2)]
@@ -53,6 +58,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" f
         (b"free:\n\t- a", "a.yaml:2: not valid YAML"),
         (b"free: !!python/object:os.getcwd {}", "a.yaml:1: unexpected tag"),
         (b"free: &a [*a]", "a.yaml:1: unknown alias"),
+        ("free: [路線圖，機密]".encode(), "a.yaml:1: ，and 、do not part a list"),
+        ("free: “機密”".encode(), "a.yaml:1: curly quotes"),
         (b"{[a]: b}", "a.yaml:1: a key must be plain text"),
         (b"\nfree: caf\xe9 au lait", "a.yaml:2: invalid trailing UTF-8 octet; save it as UTF-8"),
         pytest.param(b"[" * 40 + b"]" * 40, "nested more than 32 deep", id="deep"),
