@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memsieve.proxy.cli.common import ConfigOption, DataDirOption, load_settings
-from memsieve.proxy.cli.output import say
+from memsieve.proxy.cli.output import remark, say
 from memsieve.rules.errors import UserError
 
 if TYPE_CHECKING:
@@ -48,7 +48,9 @@ def new(
     section, indent = ("admin:\n  tokens:", " " * 4) if role else ("principals:", " " * 2)
     text = f"{section}\n{indent}- " + f"\n{indent}  ".join(lines)
     yamlfile.parse(text.encode(), "the new entry").validate(Config)
-    print(f"# The key, which is stored nowhere: {key}\n{text}")
+    # On standard error, so that `>> memsieve.yaml` saves the hash and never the key.
+    remark(f"# The key, which is stored nowhere: {key}")
+    print(text)
 
 
 @app.command("hash")

@@ -99,9 +99,10 @@ def test_flags_win_and_leave_the_rest(tmp_path):
 
 
 async def test_what_keys_new_prints_is_a_working_config(tmp_path, start):
-    printed = memsieve("keys", "new", "客服: bot", "--read", "user:alice").stdout
-    (tmp_path / "printed.yaml").write_text(printed)
-    key = printed.splitlines()[0].split()[-1]
+    printed = memsieve("keys", "new", "客服: bot", "--read", "user:alice")
+    (tmp_path / "printed.yaml").write_text(printed.stdout)
+    key = printed.stderr.split()[-1]
+    assert key not in printed.stdout
     (entry,) = load_config(tmp_path / "printed.yaml").principals
     assert entry.key_sha256 == [memsieve("keys", "hash", stdin=key).stdout.strip()]
     assert "客服: bot" in memsieve("keys", "list", "--config", tmp_path / "printed.yaml").stdout
