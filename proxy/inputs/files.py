@@ -19,7 +19,10 @@ MAX_CHARACTERS = 50_000_000
 _NOT_DATA = {".git", ".venv", "__MACOSX", "__pycache__", "node_modules"}
 # Bytes that the codec refused; or every other one a NUL, which is UTF-16 read as UTF-8.
 _UNDECODED = re.compile("[\udc80-\udcff]|(?:\0[^\0]){2}\0")
-_ENCODING_ADVICE = "save it as UTF-8, or name its encoding with --encoding (utf-16, cp1252, big5)"
+_ENCODING_ADVICE = (
+    "save it as UTF-8 text or CSV, or name its encoding with --encoding"
+    " (utf-16, cp1252, cp950 for Big5, gb18030)"
+)
 
 
 class InputError(UserError):
