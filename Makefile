@@ -37,6 +37,10 @@ bench: .venv/.tests ## Time memsieve beside its peers.
 	$(BIN)/python -m benchmarks
 
 $(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(not sys.version.startswith("$(VERSION)."))' 2>/dev/null || { \
+		echo "memsieve needs Python $(VERSION), the latest that Presidio supports, and found none as '$(PYTHON)'."; \
+		echo "Install it beside yours, as with 'uv python install $(VERSION)', or add PYTHON=/path/to/python$(VERSION)."; \
+		exit 1; } >&2
 	$(PYTHON) -m venv .venv
 
 .venv/.runs: pyproject.toml constraints.txt | $(BIN)/python
