@@ -214,7 +214,7 @@ class _Builder:
         else:
             value: Any
             if isinstance(event, yaml.SequenceStartEvent):
-                children = self._sequence(depth + 1, event.flow_style)
+                children = self._sequence(depth + 1, bool(event.flow_style))
                 value = [child.value for child in children.values()]
             else:
                 children = self._mapping(depth + 1)
