@@ -1,8 +1,9 @@
 """WebSockets. Their messages cannot be screened, so only a route that the config names has one."""
 
 import asyncio
+from functools import partial
 
-from aiohttp import ClientWebSocketResponse, WSMsgType, web
+from aiohttp import ClientWebSocketResponse, WSCloseCode, WSMsgType, web
 
 from memsieve.proxy.exchange import Refusal, Request, Response
 from memsieve.proxy.gateway.pipeline import Pipeline
@@ -24,6 +25,7 @@ class Tunnel:
                 "name its route under the backend's `unscreened`",
             )
         self._upstream = pipeline.backend
+        self._is_frozen = partial(pipeline.screener.sanctions.frozen, request.principal.name)
         self._far: ClientWebSocketResponse | None = None
 
     async def send(self, request: Request) -> Response:
@@ -35,22 +37,29 @@ class Tunnel:
         near = web.WebSocketResponse(protocols=[self._far.protocol] if self._far.protocol else [])
         near.headers.extend(handshake.headers)
         await near.prepare(http)
-        await asyncio.gather(_pump(near, self._far), _pump(self._far, near))
+        await asyncio.gather(self._pump(near, self._far), self._pump(self._far, near))
         return near
 
     async def close(self) -> None:
         if self._far is not None:
             await self._far.close()
 
-
-async def _pump(source: _Socket, target: _Socket) -> None:
-    try:
-        async for message in source:
-            if message.type is WSMsgType.TEXT:
-                await target.send_str(message.data)
-            elif message.type is WSMsgType.BINARY:
-                await target.send_bytes(message.data)
-    except ConnectionError:
-        pass  # the other pump sees the same close
-    finally:
-        await target.close()
+    async def _pump(self, source: _Socket, target: _Socket) -> None:
+        code: int = WSCloseCode.INTERNAL_ERROR
+        try:
+            async for message in source:
+                if self._is_frozen():
+                    code = WSCloseCode.POLICY_VIOLATION
+                    await source.close(code=code)
+                    return
+                if message.type is WSMsgType.TEXT:
+                    await target.send_str(message.data)
+                elif message.type is WSMsgType.BINARY:
+                    await target.send_bytes(message.data)
+            # RFC 6455, 7.4.1: 1006 stands for a broken link, and may not be sent.
+            if source.close_code != WSCloseCode.ABNORMAL_CLOSURE:
+                code = source.close_code or WSCloseCode.OK
+        except ConnectionError:
+            pass  # the other pump sees the same close
+        finally:
+            await target.close(code=code)
