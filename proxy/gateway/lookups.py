@@ -23,7 +23,8 @@ AT_ONCE = 16
 MISSING = (404, 410)
 NOT_AN_ID = (*MISSING, 400, 414, 422)
 
-_ABOUT_THE_WRITE = ("content-", "if-", "idempotency-")
+_ABOUT_THE_WRITE = ("accept", "content-", "if-", "idempotency-")
+_UNCHECKED = "the stored memory could not be checked: the backend answered"
 
 
 def not_found() -> Refusal:
@@ -133,13 +134,13 @@ class Lookups:
         )
         routing = profile.match(request.method, request.path)
         response = await self.backend.send(request)
+        if response.stream:
+            await response.stream.aclose()
+            raise Refusal(502, "lookup_failed", f"{_UNCHECKED} with a stream")
         if response.status in absent:
             return None
         if response.status != 200:
             status = response.status if response.status in (401, 403, 429) else 502
-            message = (
-                f"the stored memory could not be checked: the backend answered {response.status}"
-            )
-            raise Refusal(status, "lookup_failed", message)
+            raise Refusal(status, "lookup_failed", f"{_UNCHECKED} {response.status}")
         named = self.reader.request(request, routing).subjects()
         return routing, self.reader.response(response, routing, named)

@@ -129,3 +129,11 @@ async def test_a_delete_that_cannot_be_checked_does_not_go(front, backend, count
 async def test_with_nothing_protected_nothing_is_listed(front, backend):
     await (await front("mem0-oss", policy=[])).send("DELETE /memories?user_id=alice")
     assert [received.method for received in backend.received] == ["DELETE"]
+
+
+@pytest.mark.parametrize("route", ["DELETE /memories/m", "DELETE /memories?user_id=alice"])
+async def test_a_stream_is_not_taken_for_an_empty_answer(front, backend, route):
+    backend.answer("*", b"data: {}\n\n", headers={"Content-Type": "text/event-stream"})
+    proxy = await front("mem0-oss")
+    assert (await proxy.send(route, headers={"Accept": "text/event-stream"})).status == 502
+    assert [(r.method, r.headers.get("Accept")) for r in backend.received] == [("GET", None)]
