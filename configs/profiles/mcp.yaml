@@ -17,6 +17,7 @@ exempt: [embedding, embeddings, vector, vectors]
 
 shapes:
   prose: &prose {passages: [_prose, result]}
+  offer: &offer {id: "{name}", prompts: [description, title, default, examples]}
 
 routes:
   - route: TOOL /{tool*}
@@ -25,11 +26,17 @@ routes:
       <<: *prose
       items: {at: "body._mcp.content[*]", text: _prose}
 
-  # These describe the server's program, not its memories, and are orders to a model by nature.
+  # These describe the server's program, not its memories, and are orders to a model by nature:
+  # judged as memories, a third of Hindsight's tools would be withheld.
   - route: [RPC /tools/list, RPC /prompts/list, RPC /resources/templates/list]
     operation: read
     unscoped: true
-    response: {opaque: true}
+    response:
+      public: true
+      items:
+        - {<<: *offer, at: "body.tools[*]"}
+        - {<<: *offer, at: "body.prompts[*]"}
+        - {<<: *offer, at: "body.resourceTemplates[*]"}
 
   - route:
       - RPC /initialize

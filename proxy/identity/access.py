@@ -63,7 +63,7 @@ def require_subjects(principal: Principal, routing: Routing, reading: Reading) -
 def is_foreign(scopes: Scopes, entry: Entry, reading: Reading) -> bool:
     """Whether a part of a response is, or may be, somebody else's."""
     ownerless = entry is not reading.envelope and not entry.item.subjects
-    return ownerless or _names_others(scopes, entry, reading)
+    return not reading.side.public and (ownerless or _names_others(scopes, entry, reading))
 
 
 def out_of_scope(kind: Kind) -> Refusal:
@@ -83,7 +83,9 @@ def _names_everyone(routing: Routing, reading: Reading) -> bool:
     """Whether a request that only its subject could narrow down has none, or a wildcard."""
     if not reading.side.subjects_in or routing.parameters or reading.entries:
         return False
-    return all(subject.endswith(":*") for subject in reading.envelope.item.subjects)
+    # Of a parameter that is given twice, a server obeys either value.
+    subjects = reading.envelope.item.subjects
+    return not subjects or any(subject.endswith(":*") for subject in subjects)
 
 
 def _names_others(scopes: Scopes, entry: Entry, reading: Reading) -> bool:

@@ -29,7 +29,9 @@ def load(source: str, folder: Path = Path()) -> Profile:
                 f"{source}: route {route.route[0]}: a tool map makes no calls of its own; "
                 "remove lookup, within, reaches, preserve and paging"
             )
-    changes = {"ids": spec.ids | {PROTOCOL}, "errors": Errors()}
+    # What is held or refused is explained in the protocol's own way.
+    routes = tuple(route.model_copy(update={"empty": None}) for route in spec.routes)
+    changes = {"ids": spec.ids | {PROTOCOL}, "errors": Errors(), "routes": routes}
     return Profile(source, spec.model_copy(update=changes))
 
 

@@ -94,6 +94,8 @@ class Side(Traits):
     """URLs, such as a next page's, that must lead back through the firewall."""
     deltas: OneOrMore[str] = ["body", "chunk", "content", "delta", "reasoning", "text", "token"]
     """In a stream, the keys whose strings are pieces of one text; `body` is bare event data."""
+    public: bool = False
+    """A response is nobody's memory: it is screened, but any caller may see all of it."""
     opaque: bool = False
     """The body holds no memory, and crosses unread."""
 

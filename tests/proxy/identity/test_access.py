@@ -151,7 +151,10 @@ async def test_destructive_routes_need_the_admin_grant(front, backend):
     assert (await proxy.send("POST /reset", by="ops")).status == 200
 
 
-@pytest.mark.parametrize(("query", "status"), [("", 403), ("?user_id=*", 403), ("?run_id=r", 200)])
+@pytest.mark.parametrize(
+    ("query", "status"),
+    [("", 403), ("?user_id=*", 403), ("?user_id=alice&user_id=*", 403), ("?run_id=r", 200)],
+)
 async def test_deleting_everyones_memories_needs_the_admin_grant(front, query, status):
     assert (await (await front("mem0")).send(f"DELETE /v1/memories/{query}")).status == status
 

@@ -110,7 +110,8 @@ async def test_calls_overlap_and_the_server_speaks_unasked(data_dir, mode):
 UNRULY = """
 import json, os, sys
 print("Listening...", flush=True)
-print("a line of the server's log", os.environ.get("MEMSIEVE_ADMIN_TOKEN"), file=sys.stderr)
+# In one write, since memsieve logs to the same pipe.
+os.write(2, f"a line of the server's log {os.environ.get('MEMSIEVE_ADMIN_TOKEN')}\\n".encode())
 for line in sys.stdin:
     call = json.loads(line)
     name, start = call["params"]["name"], '{"jsonrpc":"2.0","id":%d,"result":' % call["id"]

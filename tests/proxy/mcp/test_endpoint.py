@@ -51,7 +51,9 @@ async def test_each_action_on_a_call_leaves_the_session_working(scene, mode, in_
     ):
         async with connected(s.direct, mode) as direct:
             assert client.protocol_version == direct.protocol_version
-            assert await client.list_tools() == await direct.list_tools()
+            listed = (await direct.list_tools()).model_dump_json()
+            redacted = listed.replace("bob@example.com", "[EMAIL]")
+            assert (await client.list_tools()).model_dump_json() == redacted != listed
         blocked = await client.call_tool("keep", {"text": POISON})
         assert blocked.is_error
         assert "blocked by memsieve: injection.certain" in said(blocked)

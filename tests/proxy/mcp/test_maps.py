@@ -13,7 +13,7 @@ from tests.support import peers
 from tests.support.logged import decisions
 from tests.support.mcp import GENERATIONS, call_of, connected, said
 from tests.support.proxy import key_of, principal
-from tests.support.texts import CLEAN, EMAIL, PERSONAL, POISON, REDACTED
+from tests.support.texts import CLEAN, EMAIL, PERSONAL, POISON, REDACTED, SECRET
 
 
 def answering(data):
@@ -105,13 +105,47 @@ async def test_the_manuals_own_map_and_its_way_to_screen_a_tool_list(front, back
     listing = re.search(r"`(\{route: RPC /tools/list.*?)`", manual)[1]
     example = re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1]
     (tmp_path / "own.yaml").write_text(f"{example}  - {listing}\n")
-    proxy = await front("own.yaml", principals=scoped("*"))
+    proxy = await front("own.yaml", principals=scoped("user:alice"))
     backend.answer("*", answering({"notes": [{"id": "1", "text": POISON}]}))
     assert await use(proxy, "/mcp", "find_notes", user_id="alice") == {"notes": []}
     tools = [{"name": "a", "description": POISON}, {"name": "b", "description": CLEAN}]
     backend.answer("*", {"jsonrpc": "2.0", "id": 1, "result": {"tools": tools}})
     asked = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
     assert (await proxy.send("POST /mcp", asked, by="alice")).json["result"]["tools"] == tools[1:]
+
+
+@pytest.mark.parametrize(
+    ("method", "name"),
+    [("tools", "tools"), ("prompts", "prompts"), ("resources/templates", "resourceTemplates")],
+)
+async def test_a_servers_lists_are_redacted_and_their_orders_only_noted(
+    front, backend, method, name
+):
+    def listing(description):
+        fields = {"user_id": {"type": "string"}, "limit": {"maximum": 2**53 - 1}}
+        schema = {"type": "object", "properties": fields}
+        return [
+            {"name": "a", "description": description, "inputSchema": schema},
+            {"name": "b", "description": POISON},
+        ]
+
+    result = {name: listing(f"Connected with {SECRET}")}
+    backend.answer("*", {"jsonrpc": "2.0", "id": 1, "result": result})
+    proxy = await front("mcp", principals=scoped("user:alice"))
+    asked = {"jsonrpc": "2.0", "id": 1, "method": f"{method}/list"}
+    answer = await proxy.send("POST /mcp", asked, by="alice")
+    assert answer.json["result"] == {name: listing("Connected with [API_KEY]")}
+    [row] = await decisions(proxy)
+    assert (row["action"], row["would_be"]) == ("redact", "block")
+
+
+async def test_a_withheld_answer_is_explained_whatever_the_maps_empty(front, backend, tmp_path):
+    route = {"route": "TOOL /get", "operation": "read", "response": {"items": {"at": "body"}}}
+    route["empty"] = {"status": 404, "body": {"detail": "none"}}
+    (tmp_path / "own.yaml").write_text(json.dumps({"extends": "mcp", "routes": [route]}))
+    backend.answer("*", answering({"text": POISON}))
+    proxy = await front("own.yaml", principals=scoped("*"))
+    assert "withheld by memsieve" in await use(proxy, "/mcp", "get")
 
 
 def test_only_a_tool_map_will_do_for_one(tmp_path):
