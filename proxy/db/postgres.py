@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import count
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
@@ -22,7 +23,7 @@ _LITERAL_OR_MARK = re.compile(r"'[^']*'|\?")
 
 @lru_cache(maxsize=1024)
 def _numbered(sql: str) -> str:
-    numbers = iter(range(1, len(sql) + 1))
+    numbers = count(1)
     return _LITERAL_OR_MARK.sub(lambda m: f"${next(numbers)}" if m[0] == "?" else m[0], sql)
 
 
@@ -39,7 +40,7 @@ class _Connection(Connection):
         )
 
     def execute(self, sql: str, params: Sequence[object] = ()) -> Cursor:
-        return self.raw.execute(_numbered(sql), params or None)
+        return self.raw.execute(_numbered(sql), params or None, binary=True)
 
     def executemany(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         self.raw.cursor().executemany(_numbered(sql), rows)
@@ -80,6 +81,8 @@ class Postgres(Database):
         with self.autocommit() as c:
             c.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield c
+            # At a rollback, psycopg drops every statement that the connection has prepared.
+            c.execute("COMMIT")
 
     @contextmanager
     def write(self, lock: str | None = None) -> Iterator[Connection]:

@@ -28,6 +28,16 @@ def count(db):
         return c.value("SELECT count(*) FROM notes")
 
 
+def test_postgresql_keeps_its_plans_from_one_read_to_the_next():
+    with open_database(server().new_database()) as db:
+        db.migrate("notes", STEPS)
+        for _ in range(10):
+            count(db)
+        with db.read() as c:
+            prepared = c.execute("SELECT statement FROM pg_prepared_statements").fetchall()
+    assert ("SELECT count(*) FROM notes",) in prepared
+
+
 def test_one_text_serves_both_databases(db):
     with db.write() as c:
         c.insert("notes (body, data)", [(f"{n}%?", b"\0\xff") for n in range(300)])
