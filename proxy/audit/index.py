@@ -5,7 +5,6 @@ principal, a rule, an item's id ... Every query begins with `catch_up`, so it is
 far behind the index was.
 """
 
-import heapq
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import starmap
@@ -111,19 +110,16 @@ class Index:
             log: self.positions([s for s in segments if s.log == log], wanted)
             for log, wanted in clauses.items()
         }
-        sign = -1 if newest_first else 1
-        waiting: list[int] = []
+        waiting: list[str] = []  # the next to give is last
         previous = None
         for segment in [*segments, None]:
-            edge = segment and sign * int(segment.last_id if newest_first else segment.first_id, 16)
-            while waiting and (edge is None or waiting[0] < edge):
-                if (number := heapq.heappop(waiting)) != previous:
-                    previous = number
-                    yield abs(number).to_bytes(12).hex()
+            while waiting and (segment is None or _is_before(waiting[-1], segment, newest_first)):
+                if (id := waiting.pop()) != previous:
+                    yield (previous := id)
             if segment:
-                for id in self._ids(segment.log, next(found[segment.log])):
-                    if first_id <= id < end_id:
-                        heapq.heappush(waiting, sign * int(id, 16))
+                ids = self._ids(segment.log, next(found[segment.log]))
+                waiting += [id for id in ids if first_id <= id < end_id]
+                waiting.sort(reverse=not newest_first)
 
     def remove(self, segment: Segment, names: Mapping[Name, Collection[int]]) -> None:
         """Take positions out of a segment's postings."""
@@ -152,12 +148,13 @@ class Index:
     def _pairs(self, names: Mapping[Name, Collection[int]]) -> postings.Numbers:
         return postings.pairs(starmap(self._term, names), names.values())
 
-    def _ids(self, log: str, positions: Sequence[int]) -> Iterator[str]:
+    def _ids(self, log: str, positions: Sequence[int]) -> list[str]:
+        ids: list[str] = []
         for part in portions(positions):
             with self._ledger.db.read() as c:
                 sql = f"SELECT id FROM {log} WHERE position IN ({marks(part)})"
-                rows = c.execute(sql, part).fetchall()
-            yield from (id for (id,) in rows)
+                ids += [id for (id,) in c.execute(sql, part).fetchall()]
+        return ids
 
     def _extend(self, chain: Chain, head: int) -> int:
         opener = Opener(self._ledger.vault)
@@ -201,6 +198,10 @@ class Index:
             c.insert("audit_segments", [(chain.log, segment, *last, min(ids), max(ids))])
             postings.add(c, segment, np.hstack([step.pairs for step in steps]))
             tallies.add(c, (step.counts for step in steps))
+
+
+def _is_before(id: str, segment: Segment, newest_first: bool) -> bool:
+    return id > segment.last_id if newest_first else id < segment.first_id
 
 
 def _segment(position: int) -> int:

@@ -50,12 +50,7 @@ def add(c: Connection, counts: Iterable[Counter[Tally]]) -> None:
             for length in PERIODS[dimension]:
                 period = time // length * length
                 totals[f"{dimension}/{length}", period, name, action, band] += total
-    c.insert(
-        "audit_tallies",
-        [(*tally, total) for tally, total in totals.items() if total],
-        "ON CONFLICT (dimension, period, name, action, band)"
-        " DO UPDATE SET total = audit_tallies.total + excluded.total",
-    )
+    _add(c, [(*tally, total) for tally, total in totals.items() if total])
 
 
 def principals(c: Connection) -> list[str]:
@@ -64,14 +59,26 @@ def principals(c: Connection) -> list[str]:
 
 
 def rename(c: Connection, principal: str, alias: str) -> None:
-    c.execute(
-        "UPDATE audit_tallies SET name = ? WHERE name = ? AND dimension LIKE 'principal/%'",
-        [alias, principal],
+    """The alias may have counts already: an outcome can be indexed once its row is renamed."""
+    taken = c.execute(
+        "DELETE FROM audit_tallies WHERE name = ? AND dimension LIKE 'principal/%'"
+        " RETURNING dimension, period, action, band, total",
+        [principal],
     )
+    _add(c, [(*row[:2], alias, *row[2:]) for row in taken.fetchall()])
 
 
 def drop(c: Connection, oldest_row: float) -> None:
     c.execute("DELETE FROM audit_tallies WHERE period < ?", [int(oldest_row) // DAY * DAY])
+
+
+def _add(c: Connection, rows: Sequence[Row]) -> None:
+    c.insert(
+        "audit_tallies",
+        rows,
+        "ON CONFLICT (dimension, period, name, action, band)"
+        " DO UPDATE SET total = audit_tallies.total + excluded.total",
+    )
 
 
 def _minute(row: Row) -> int:
