@@ -61,6 +61,15 @@ def peak_megabytes(pid: int) -> float:
     return sum(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) for status in statuses) / 1024
 
 
+def wait_until_idle(pid: int) -> None:
+    """A server goes on loading detectors for a while after it is ready."""
+    before = None
+    for _ in range(60):
+        if before == (before := cpu_milliseconds(pid)):
+            return
+        time.sleep(0.5)
+
+
 def report_on(pid: int, name: str, samples) -> None:
     """The server's CPU time includes its housekeeping, and says more when the machine is busy."""
     before = cpu_milliseconds(pid)
@@ -127,6 +136,7 @@ def main() -> None:
         memories.fill(site, sizes)
         print(f"{options.memories:,} memories in {options.scopes:,} scopes")
         with proxy_process(site.config(principals=principals).file) as process:
+            wait_until_idle(process.popen.pid)
             measure(process, options.scopes, options.requests, options.large)
 
 
