@@ -7,7 +7,7 @@ far behind the index was.
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import starmap
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from memsieve.proxy.audit import postings, tallies
 from memsieve.proxy.audit.chain import SPAN, Chain, Head
 from memsieve.proxy.audit.ledger import Ledger
 from memsieve.proxy.audit.rows import unseal
-from memsieve.proxy.audit.terms import Name, names_of
+from memsieve.proxy.audit.terms import Name, names_of, term_of
 from memsieve.proxy.audit.vault import Opener
 from memsieve.proxy.db import Connection, marks, portions
 
@@ -49,7 +49,7 @@ class _Step(NamedTuple):
 class Index:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._term = ledger.hashes.term
+        self._term = partial(term_of, ledger.hashes)
         self.db = ledger.index_db
 
     def catch_up(self) -> int:
@@ -88,7 +88,7 @@ class Index:
         self, segments: Sequence[Segment], clauses: Iterable[Clause]
     ) -> Iterator[list[int]]:
         """For each segment, its rows that meet the clauses."""
-        terms = [[*starmap(self._term, clause)] for clause in clauses]
+        terms = [[*map(self._term, clause)] for clause in clauses]
         # The first segment may fill a page, and a rare term takes a look at them all.
         start = 0
         while some := segments[start : start + min(start + 1, _MOST_SEGMENTS_AT_ONCE)]:
@@ -131,7 +131,7 @@ class Index:
         segments = self.segments()
         with self.db.write(LOCK) as c:
             for segment in segments:
-                for at in postings.find(c, [segment.number], [[self._term(*old)]]).values():
+                for at in postings.find(c, [segment.number], [[self._term(old)]]).values():
                     postings.remove(c, segment.number, self._pairs({old: at.tolist()}))
                     postings.add(c, segment.number, self._pairs({new: at.tolist()}))
             tallies.rename(c, principal, alias)
@@ -146,7 +146,7 @@ class Index:
             tallies.drop(c, oldest_row)
 
     def _pairs(self, names: Mapping[Name, Collection[int]]) -> postings.Numbers:
-        return postings.pairs(starmap(self._term, names), names.values())
+        return postings.pairs(map(self._term, names), names.values())
 
     def _ids(self, log: str, positions: Sequence[int]) -> list[str]:
         ids: list[str] = []

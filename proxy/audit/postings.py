@@ -1,12 +1,11 @@
 """The index's one large table: which rows of a segment have which term.
 
-A posting is eight bytes: most of a term, and a row's offset in its segment. The rest of the term
-picks a bucket, and a segment's postings of one bucket are one row of the table. Indexing thus
-writes a thousand rows for a segment, where a row for each term would make sixty thousand. The table
-is in order of bucket, so what one term has in all segments lies on a few pages.
+A posting is eight bytes: a term's stem, which is its high bits, and a row's offset in its segment.
+The low bits pick a bucket, and a segment's postings of one bucket are one row of the table.
+Indexing thus writes a thousand rows for a segment, where a row for each term would make sixty
+thousand. The table is in order of bucket, so what a term has in all segments lies on a few pages.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 
@@ -19,8 +18,11 @@ SEGMENT = 20_000
 """Rows. An offset must fit `_OFFSET`."""
 
 _BUCKETS = 1024
-_OFFSET = 0xFFFF
+_OFFSET_BITS = 16
+_OFFSET = 2**_OFFSET_BITS - 1
 _SEGMENT_BITS = 52
+# So many take more reading than a term that every row has, and so are left until last.
+_MANY_TERMS = 200
 _POSTING = np.dtype("<i8")
 
 Numbers = NDArray[np.int64]
@@ -54,11 +56,11 @@ def drop(c: Connection, first: int, end: int) -> None:
 
 
 def find(
-    c: Connection, segments: Sequence[int], clauses: Iterable[Iterable[int]]
+    c: Connection, segments: Sequence[int], clauses: Iterable[Collection[int]]
 ) -> dict[int, Numbers]:
     """By segment and in order, the positions of the rows that have a term of each clause."""
     found: dict[int, Numbers] | None = None
-    for terms in clauses:
+    for terms in sorted(clauses, key=lambda terms: len(terms) > _MANY_TERMS):
         having = _having(c, segments if found is None else [*found], terms)
         if found is not None:
             both = ((s, np.intersect1d(found[s], having[s], assume_unique=True)) for s in having)
@@ -69,22 +71,21 @@ def find(
 
 def _having(c: Connection, segments: Sequence[int], terms: Iterable[int]) -> dict[int, Numbers]:
     """The offsets, in those segments that have any."""
-    wanted = defaultdict(list)
-    for term in terms:
-        wanted[term % _BUCKETS].append(term & ~_OFFSET)
-    places = {bucket: [_place(bucket, segment) for segment in segments] for bucket in wanted}
+    wanted = np.fromiter(terms, np.int64)
+    stems, buckets = np.sort(wanted >> _OFFSET_BITS), set((wanted % _BUCKETS).tolist())
+    # Sixteen bits of a stem rule out nearly every posting, for far less than a search would cost.
+    likely = np.zeros(2**16, np.bool_)
+    likely[stems.astype(np.uint16)] = True
+    places = {segment: [_place(bucket, segment) for bucket in buckets] for segment in segments}
     stored = _read(c, chain.from_iterable(places.values()))
-    hits = defaultdict(list)
-    for bucket, stems in wanted.items():
-        blobs = [stored.get(place, b"") for place in places[bucket]]
-        # One look at all the segments, since in most of them a term is absent.
-        if not np.isin(np.frombuffer(b"".join(blobs), _POSTING) & ~_OFFSET, stems).any():
-            continue
-        for segment, blob in zip(segments, blobs, strict=True):
-            postings = np.frombuffer(blob, _POSTING)
-            if len(own := postings[np.isin(postings & ~_OFFSET, stems)]):
-                hits[segment].append(own & _OFFSET)
-    return {s: np.flatnonzero(np.bincount(np.concatenate(parts))) for s, parts in hits.items()}
+    found = {}
+    for segment, own in places.items():
+        postings = np.frombuffer(b"".join(filter(None, map(stored.get, own))), _POSTING)
+        postings = postings[likely.take(postings.view("<u2")[1::4])]
+        candidates = postings >> _OFFSET_BITS
+        if (hits := stems.take(stems.searchsorted(candidates), mode="clip") == candidates).any():
+            found[segment] = np.flatnonzero(np.bincount(postings[hits] & _OFFSET))
+    return found
 
 
 def _place(bucket: int, segment: int) -> int:
@@ -96,9 +97,8 @@ def _by_place(segment: int, columns: Numbers) -> dict[int, Numbers]:
     buckets = (terms % _BUCKETS).astype(np.uint16)
     order = buckets.argsort(kind="stable")
     postings = (terms & ~_OFFSET | positions % SEGMENT).astype(_POSTING)[order]
-    used, starts = np.unique(buckets[order], return_index=True)
-    places = (_place(bucket, segment) for bucket in used.tolist())
-    return dict(zip(places, np.split(postings, starts)[1:], strict=True))
+    parts = np.split(postings, np.bincount(buckets).cumsum())
+    return {_place(bucket, segment): part for bucket, part in enumerate(parts) if len(part)}
 
 
 def _read(c: Connection, places: Iterable[int]) -> dict[int, bytes]:

@@ -83,7 +83,8 @@ class Filter:
         late = [name for field in ("rule", "action") for name in given.get(field, ())]
         if items:
             early = [clause for field, clause in given.items() if field not in ("rule", "action")]
-            return {DECISIONS: [items, *early], OUTCOMES: [items]}
+            of_outcome = [given["operation"]] if self.operations else []
+            return {DECISIONS: [items, *early], OUTCOMES: [items, *of_outcome]}
         if late:
             return {DECISIONS: [*given.values()], OUTCOMES: [late]}
         return {DECISIONS: [*given.values()]} if given else {}

@@ -9,6 +9,7 @@ from memsieve.proxy.audit.index import Index
 from memsieve.proxy.audit.log import AuditLog
 from memsieve.proxy.audit.records import ItemRecord, Outcome, admin_decision
 from memsieve.proxy.audit.summary import Summary
+from memsieve.proxy.audit.terms import term_of
 from memsieve.proxy.audit.verify import verify
 from memsieve.proxy.incident.sanctions import Measure, Sanctions, Target
 from tests.support.audit import ago, decision, entries, held, ids, raw_files, sql, write
@@ -43,7 +44,7 @@ async def test_nothing_names_the_person_and_the_log_verifies(ledger, principal):
         assert ids(ledger, principals=[name]) == [hers.id, both.id]
         assert set(Summary(ledger, ago(days=1), ago(days=0)).top("principal")) == {name, "sam"}
         assert ids(ledger, subjects=["user:alice"]) == ids(ledger, item_ids=[KEY]) == []
-        term = ledger.hashes.term("item", "write", KEY)
+        term = term_of(ledger.hashes, ("item", "write", KEY))
         segments = [segment.number for segment in Index(ledger).segments()]
         with ledger.index_db.read() as c:
             assert not postings.find(c, segments, [[term]])
