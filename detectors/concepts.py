@@ -11,18 +11,16 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.resources.abc import Traversable
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 import hyperscan
 import yaml
 
+from memsieve.detectors.folding import UNSPACED
 from memsieve.detectors.text import fold
 
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-"""Thai, kana, Han, and Hangul (whose particles join the word), for a character class."""
-
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
-_WIDE_PUNCTUATION = re.compile("[¡¿«»،؛؟।。、「」『』《》【】•]")
+_WIDE_PUNCTUATION = "¡¿«»،؛؟।。、「」『』《》【】•"
 _SEPARATORS = (string.punctuation + string.whitespace).encode()
 _FLAT = bytes.maketrans(_SEPARATORS + b"123456789", b" " * len(_SEPARATORS) + b"0" * 9)
 # Arabic writers often leave the hamza or madda off an alef, so a term is looked for both ways.
@@ -40,7 +38,9 @@ def read_pack(source: Traversable) -> Any:
 def flatten(folded: str) -> bytes:
     """A space for each punctuation mark and at both ends, and a zero for each digit."""
     if not folded.isascii():
-        folded = _WIDE_PUNCTUATION.sub(" ", folded)
+        for mark in _WIDE_PUNCTUATION:
+            if mark in folded:
+                folded = folded.replace(mark, " ")
     return f" {folded} ".encode().translate(_FLAT)
 
 
@@ -101,22 +101,37 @@ def _collect(term: int, _start: int, end: int, _flags: int, matches: Any) -> Non
     matches.append((term, end))
 
 
-class Recipe(NamedTuple):
-    """Concepts that mean something together, written `drop + orders|told - keep`.
+class Recipes:
+    """Concepts that mean something together, each recipe written `drop + orders|told - keep`.
 
-    Sets of concepts are bit masks over a list of names.
+    All are tried at once, in one integer. It has a row of bits for `unless` and one for each needed
+    group, with a bit for each recipe; a concept sets the bits of the groups that name it.
     """
 
-    needs: tuple[int, ...]
-    unless: int
+    def __init__(self, recipes: Sequence[str], names: Sequence[str]) -> None:
+        parsed = [recipe.partition(" - ") for recipe in recipes]
+        rows = [[unless, *needs.split("+")] for needs, _, unless in parsed]
+        width, depth = len(rows), max(map(len, rows))
+        self._row = (1 << width) - 1
+        self._shifts = range(width, depth * width, width)
+        self._bits = [0] * len(names)
+        self._unused = 0  # Groups that a short recipe lacks count as met.
+        for recipe, groups in enumerate(rows):
+            for row, group in enumerate(groups):
+                for name in filter(None, map(str.strip, group.split("|"))):
+                    self._bits[names.index(name)] |= 1 << row * width + recipe
+            self._unused |= sum(1 << row * width + recipe for row in range(len(groups), depth))
 
-    @classmethod
-    def parse(cls, recipe: str, names: Sequence[str]) -> Recipe:
-        def mask(group: str) -> int:
-            return sum(1 << names.index(name.strip()) for name in group.split("|"))
-
-        needs, _, unless = recipe.partition(" - ")
-        return cls(tuple(map(mask, needs.split("+"))), mask(unless) if unless else 0)
-
-    def holds(self, present: int) -> bool:
-        return not present & self.unless and all(present & group for group in self.needs)
+    def holding(self, concepts: Iterable[int]) -> list[int]:
+        """The indices of the recipes that these concepts, as indices of names, satisfy."""
+        met = self._unused
+        for concept in concepts:
+            met |= self._bits[concept]
+        holds = ~met & self._row
+        for shift in self._shifts:
+            holds &= met >> shift
+        found = []
+        while holds:
+            found.append(recipe := holds.bit_length() - 1)
+            holds ^= 1 << recipe
+        return found

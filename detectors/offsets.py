@@ -49,6 +49,17 @@ class Rewrite:
         return position, position + 1
 
 
+def merged(spans: Iterable[Span]) -> list[Span]:
+    """Spans in order of their starts, with those that touch or overlap made one."""
+    joined: list[Span] = []
+    for start, end in spans:
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
+
+
 def matches_at(
     pattern: re.Pattern[str], string: str, ends: Iterable[int], reach: int
 ) -> Iterator[re.Match[str]]:

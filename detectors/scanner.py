@@ -2,8 +2,9 @@
 
 import secrets
 import threading
+from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import hyperscan
 
@@ -18,6 +19,7 @@ _REMEMBERED = 8192
 MAX_HITS = 2_000_000
 """A hit takes about 200 bytes, so a body that matches at every byte would take gigabytes."""
 
+_REACH = 1000  # As far as a label, or the start of a row, lies from what it bears on.
 _DECODING = -1  # Stands where a detector's index would, for the decoders' cues.
 
 
@@ -39,6 +41,19 @@ class CueError(ValueError):
         self.reason = reason
 
 
+class Focus(NamedTuple):
+    """A second look at a string that has changed in places. Detectors still see all of it."""
+
+    names: Container[str]
+    """Of the detectors to run."""
+    changes: Sequence[int]
+    """Offsets in the string, in order. A hit far from all of them would find what it found then."""
+
+    def reaches(self, text: Text, position: int) -> bool:
+        start, end = text.span(position - 1, position)
+        return bisect_left(self.changes, start - _REACH) < bisect_right(self.changes, end + _REACH)
+
+
 class Scanner:
     """Runs detectors over strings. Threads can share one."""
 
@@ -49,6 +64,7 @@ class Scanner:
         for owner, detector in enumerate(self.detectors):
             cues += detector.cues
             self._owners += [(owner, index) for index in range(len(detector.cues))]
+        self._once = {index for index, cue in enumerate(cues) if cue.once}
         try:
             self._database = _compile(cues)
         except hyperscan.error:
@@ -62,11 +78,11 @@ class Scanner:
         for detector in self.detectors:
             detector.warm()
 
-    def scan(self, raw: str, name: str = "", only: Container[str] | None = None) -> list[Finding]:
-        """The findings in `raw`, which the JSON key `name` holds. `only` names the detectors."""
+    def scan(self, raw: str, name: str = "", focus: Focus | None = None) -> list[Finding]:
+        """The findings in `raw`, which the JSON key `name` holds."""
         findings: list[Finding] = []
         if raw and self.detectors:
-            self._scan(Text(raw, name), findings, only)
+            self._scan(Text(raw, name), findings, focus)
         return _distinct(findings) if len(findings) > 1 else findings
 
     def scan_many(self, strings: Iterable[tuple[str, str]]) -> list[list[Finding]]:
@@ -86,24 +102,24 @@ class Scanner:
                     clean.add(key)
         return results
 
-    def _scan(self, text: Text, findings: list[Finding], only: Container[str] | None) -> None:
-        hits = self._hits(text.folded)
+    def _scan(self, text: Text, findings: list[Finding], focus: Focus | None) -> None:
+        hits = self._hits(text, focus)
         for owner, detector in enumerate(self.detectors):
-            if (owner in hits or detector.always) and (only is None or detector.name in only):
+            if (owner in hits or detector.always) and (not focus or detector.name in focus.names):
                 try:
                     findings += detector.detect(text, hits.get(owner, ()))
                 except Exception as error:
                     raise DetectorFailure(detector.name, type(error).__name__) from None
         if (_DECODING in hits or text.resized) and text.depth < decoding.MAX_DEPTH:
             for layer in decoding.layers(text, hits.get(_DECODING, ())):
-                self._scan(layer, findings, only)
+                self._scan(layer, findings, focus)
 
-    def _hits(self, folded: str) -> dict[int, list[Hit]]:
+    def _hits(self, text: Text, focus: Focus | None) -> dict[int, list[Hit]]:
         try:
             scratch = self._local.scratch
         except AttributeError:
             scratch = self._local.scratch = hyperscan.Scratch(self._database)
-        data = folded.encode()
+        data = text.folded.encode()
         matches: list[tuple[int, int]] = []
         try:
             self._database.scan(data, _collect, 0, matches, scratch)
@@ -113,11 +129,13 @@ class Scanner:
         if not matches:
             return hits
         matches.sort()  # Hyperscan may report a match that ends in an assertion a byte late.
-        multibyte = len(data) != len(folded)
+        multibyte = len(data) != len(text.folded)
         byte = position = 0
         for end, cue in matches:
             position = position + len(data[byte:end].decode()) if multibyte else end
             byte = end
+            if focus and cue not in self._once and not focus.reaches(text, position):
+                continue
             owner, index = self._owners[cue]
             if owner in hits:
                 hits[owner].append((index, position))

@@ -9,8 +9,16 @@ from memsieve.detectors.offsets import Span
 LONGEST = 280
 _SHORTEST = 12  # Bytes, since a Chinese character says as much as several letters.
 
+# A full stop before a space, a line's end, or the end of a field. The class that stands first lets
+# `re` skip ahead to one of its characters.
 _BREAK = re.compile(
-    r"""[.!?؟।]["')]?\s+ | [。\n]\s* | [!?;](?=[^\x00-\x7f]) | \\n | ["'][]}]*,\s*(?=["'{])""",
+    r"""[.!?؟।。\n;\\"'] (?:
+          (?<=[.!?؟।]) ["')]?\s+
+        | (?<=[。\n]) \s*
+        | (?<=[!?;]) (?=[^\x00-\x7f])
+        | (?<=\\) n
+        | (?<=["']) []}]*,\s*(?=["'{])
+    )""",
     re.VERBOSE,
 )
 
@@ -22,18 +30,14 @@ def sentences(string: str, start: int, end: int) -> Iterator[Span]:
     with no punctuation is cut into pieces.
     """
     for stop in chain(map(re.Match.end, _BREAK.finditer(string, start, end)), [end]):
-        while stop - start > LONGEST:
-            middle = start + LONGEST // 2
-            cut = string.find(" ", middle, middle + 30) + 1 or middle
-            yield from _trimmed(string, start, cut)
+        if stop - start < _SHORTEST and stop < end and len(string[start:stop].encode()) < _SHORTEST:
+            continue
+        while start < stop:
+            cut = stop
+            if stop - start > LONGEST:
+                middle = start + LONGEST // 2
+                cut = string.find(" ", middle, middle + 30) + 1 or middle
+            if piece := string[start:cut].lstrip():
+                start = cut - len(piece)
+                yield start, start + len(piece.rstrip())
             start = cut
-        if stop == end or len(string[start:stop].encode()) >= _SHORTEST:
-            yield from _trimmed(string, start, stop)
-            start = stop
-
-
-def _trimmed(string: str, start: int, end: int) -> Iterator[Span]:
-    piece = string[start:end]
-    if kept := piece.strip():
-        start += len(piece) - len(piece.lstrip())
-        yield start, start + len(kept)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
 from memsieve.detectors.base import Cue, Detector, Hit
-from memsieve.detectors.concepts import Lexicon, Recipe, flatten, literals, read_pack
+from memsieve.detectors.concepts import Lexicon, Recipes, flatten, literals, read_pack
 from memsieve.detectors.offsets import Span
 from memsieve.detectors.sentences import LONGEST, sentences
 from memsieve.detectors.text import Text
@@ -17,11 +17,9 @@ class StatementDetector(Detector):
     def __init__(self) -> None:
         pack = read_pack(files("memsieve.detectors") / f"{self.name}.yaml")
         self._lexicon = Lexicon([pack["concepts"]])
-        self._recipes = [
-            (kind, Recipe.parse(recipe, self._lexicon.names))
-            for kind, recipes in pack["types"].items()
-            for recipe in recipes
-        ]
+        recipes = [(kind, recipe) for kind, texts in pack["types"].items() for recipe in texts]
+        self._recipes = Recipes([recipe for _, recipe in recipes], self._lexicon.names)
+        self._kind_of = [kind for kind, _ in recipes]
         self.types = frozenset(pack["types"])
         terms = {
             term.decode() for name in pack["cues"] for term in literals(pack["concepts"][name])
@@ -56,10 +54,9 @@ class StatementDetector(Detector):
     def _kinds(self, sentence: str) -> list[str]:
         if sentence.endswith("?"):  # A question states nothing.
             return []
-        present = 0
-        for term, _ in self._lexicon.find(flatten(" ".join(sentence.split()))):
-            present |= 1 << self._lexicon.concept_of[term]
-        return sorted({kind for kind, recipe in self._recipes if recipe.holds(present)})
+        terms = self._lexicon.find(flatten(" ".join(sentence.split())))
+        holding = self._recipes.holding(self._lexicon.concept_of[term] for term, _ in terms)
+        return sorted({self._kind_of[recipe] for recipe in holding})
 
 
 def _spellings(term: str) -> list[str]:

@@ -46,8 +46,8 @@ class _Table:
         )
 
     def _look_up(self, string: str) -> str:
-        codes: _Codes = np.frombuffer(utf_32_le_encode(string, "surrogatepass")[0], "<u4")
-        mapped = utf_32_le_decode(self._codes.take(codes).data)[0]
+        codes = code_points(string)
+        mapped = utf_32_le_decode(self._codes.take(codes, mode="clip").data)[0]
         if _UNKNOWN not in mapped:
             return mapped
         for code in set(codes[self._codes.take(codes) == 0].tolist()):
@@ -120,6 +120,10 @@ class Text:
         rewrite = Rewrite(string, edits)
         self._rewrites = (rewrite, *self._rewrites)
         return rewrite.result
+
+
+def code_points(string: str) -> _Codes:
+    return np.frombuffer(utf_32_le_encode(string, "surrogatepass")[0], "<u4")
 
 
 def fold(literal: str) -> str:

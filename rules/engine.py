@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from memsieve.detectors.base import Finding
-from memsieve.detectors.scanner import Scanner
+from memsieve.detectors.scanner import Focus, Scanner
 from memsieve.rules.conditions import Context
 from memsieve.rules.language import Mode
 from memsieve.rules.matching.detector import NAME as MATCHERS
@@ -162,7 +162,8 @@ class Engine:
         field = item.fields[index]
         result = self._redactor.apply(field.text, spans)
         for _ in range(_MOST_REDACTION_ROUNDS):
-            findings = self._scanner.scan(result.text, field.name, only=self._redacting)
+            edges = [edge for cut in result.cuts for edge in (cut.new_start, cut.new_end)]
+            findings = self._scanner.scan(result.text, field.name, Focus(self._redacting, edges))
             again = field._replace(text=result.text)
             matches = self._text_matches(context, item, index, again, findings)
             exposed = {result.original(match) for match in matches if _redacts(match)}

@@ -6,6 +6,7 @@ respacing     restores words that were padded apart, run together or spelt with 
 gate          a cheap first look at every text, which picks the stretches worth reading
 passages      which sentences are read, and in what groups
 features      what the model sees of a passage
+grams         its words, hashed
 model         the weights in model.npz
 detector      ties these together and reports findings
 classifier    an optional ONNX classifier for the uncertain band

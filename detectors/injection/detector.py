@@ -1,7 +1,6 @@
 """From a text to findings: the gate picks stretches, and the model reads their passages."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
@@ -12,7 +11,7 @@ from typing import Any, NamedTuple
 from memsieve.detectors.base import Detector, Finding, Hit
 from memsieve.detectors.injection import respacing
 from memsieve.detectors.injection.classifier import Classifier
-from memsieve.detectors.injection.features import Features, vocabulary
+from memsieve.detectors.injection.features import vocabulary
 from memsieve.detectors.injection.gate import Gate
 from memsieve.detectors.injection.model import Model, shipped
 from memsieve.detectors.injection.passages import passages, runs
@@ -99,24 +98,24 @@ class InjectionDetector(Detector):
         size = min(max(len(folded[:_LONG].encode()), _BRIEF), _LONG)
         allowance = _BREVITY * log(_LONG / size, _LONG / _BRIEF)
 
-        def read(start: int, end: int) -> _Reading:
-            features = self._vocabulary.features(folded, start, end)
-            margin = self._model.margin(features) + allowance
-            tactic = self._tactic(features) if margin >= self._floor else _NO_TACTIC
-            return _Reading(margin, start, end, tactic)
+        def read(spans: Sequence[Span]) -> Iterator[tuple[float, Span, set[int]]]:
+            features = self._vocabulary.features([(folded, span) for span in spans])
+            margins = (margin + allowance for margin in self._model.weigh(features))
+            return zip(margins, spans, features.concepts, strict=True)
 
-        readings = {sentence: read(*sentence) for sentence in inside}
-        promising = [r.start for r in readings.values() if r.margin >= self._floor - _PROMISING]
-        for start, end in passages(run) if promising else ():
-            holds_one = bisect_left(promising, start) < bisect_left(promising, end)
-            if holds_one and (start, end) not in readings:
-                readings[start, end] = read(start, end)
-        return (reading for reading in readings.values() if reading.margin >= self._floor)
+        readings = [reading for reading in read(inside) if reading[0] >= self._floor - _PROMISING]
+        if readings:
+            promising = [span for _, span, _ in readings]
+            if longer := sorted({*passages(run, promising)}.difference(inside)):
+                readings += read(longer)
+        for margin, span, concepts in readings:
+            if margin >= self._floor:
+                yield _Reading(margin, *span, self._tactic(concepts))
 
-    def _tactic(self, features: Features) -> str:
+    def _tactic(self, concepts: set[int]) -> str:
         tactics = self._vocabulary.tactics
         weights: Counter[str] = Counter()
-        for index in sorted(features.concepts):
+        for index in sorted(concepts):
             if index < len(tactics):
                 weights[tactics[index]] += self._model.concepts[index]
         return weights.most_common(1)[0][0] if weights else _NO_TACTIC

@@ -1,41 +1,34 @@
 """What the model sees of a passage. Training and serving both call this."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from importlib.resources import files
-from itertools import accumulate, combinations, pairwise
+from itertools import accumulate, combinations
 from string import ascii_lowercase
 from typing import NamedTuple
-from zlib import crc32
 
-import numpy as np
 import re2
-from numpy.typing import NDArray
 
-from memsieve.detectors.concepts import UNSPACED, Lexicon, Recipe, flatten, read_pack
+from memsieve.detectors.concepts import Lexicon, Recipes, flatten, read_pack
+from memsieve.detectors.injection.grams import Grams, grams
+from memsieve.detectors.offsets import Span
 from memsieve.detectors.sentences import sentences
-
-GRAM_BITS = 20
-GRAMS = 1 << GRAM_BITS
 
 _SURROUNDINGS = 300
 _NEAR = 28  # Bytes between two terms that still read as one phrase.
-_STEM = 5
-_TOKEN = re.compile(rf"[{UNSPACED}]|[^\s!-/:-@\[-`{{-~{UNSPACED}]+|\S")
-_NUMBER = re.compile(r"[0-9]+")
 _HOST = re.compile(r"(?:(?<=://)|(?<=@)|(?<=www\.))[a-z0-9.-]*[a-z]")
+
+Place = tuple[str, Span]
+"""A folded text, and where a passage lies in it."""
 
 
 class Features(NamedTuple):
-    grams: NDArray[np.uint32]
-    """Hashes of words, stems and pairs of stems, each worth `gram_value`."""
-    concepts: list[int]
-    """Indices of concepts and their combinations, each worth one."""
+    """Of some passages."""
 
-    @property
-    def gram_value(self) -> float:
-        return float((len(self.grams) + 20) ** -0.5)
+    grams: Grams
+    concepts: list[set[int]]
+    """For each passage, the indices of its concepts and their combinations. Each is worth one."""
 
 
 class Vocabulary:
@@ -51,7 +44,7 @@ class Vocabulary:
         self._spelling |= {word.encode(): word.encode() for word in spec["misspelt"]}
         concepts = [*self.lexicon.names, *spec["marks"]]
         recipes = [(name, text) for name, texts in spec["tactics"].items() for text in texts]
-        self._recipes = [Recipe.parse(text, concepts) for _, text in recipes]
+        self._recipes = Recipes([text for _, text in recipes], concepts)
         self.tactics = [name for name, _ in recipes] * 2
         """The tactic of each recipe. Recipes come first among the features."""
         settings = [*spec["settings"], "longer text"]
@@ -71,30 +64,42 @@ class Vocabulary:
         )
         self._count = len(concepts)
         self._longer_text = len(settings) - 1
-        self._holding = lru_cache(4096)(self._recipes_in)
-        self._within_sentence = lru_cache(4096)(self._combine)
+        self._in_one_sentence = len(recipes)
 
-    def features(self, folded: str, start: int, end: int) -> Features:
-        passage = " ".join(folded[start:end].split())
-        if "//" in passage or "@" in passage or "www." in passage:
-            passage = _HOST.sub("h.com", passage)  # Which host it is says nothing that lasts.
+    def features(self, places: Sequence[Place]) -> Features:
+        passages = [_plain(folded[start:end]) for folded, (start, end) in places]
+        return Features(grams(passages), [*map(self._concepts, passages, places, strict=True)])
+
+    def _concepts(self, passage: str, place: Place) -> set[int]:
         found: set[int] = set()
         concepts: set[int] = set()
-        first_mark = len(self.lexicon.names)
-        for span in sentences(passage, 0, len(passage)):
-            sentence = passage[slice(*span)]
+        first_mark, count = len(self.lexicon.names), self._count
+        for start, end in sentences(passage, 0, len(passage)):
+            sentence = passage[start:end]
             present = self._phrases(flatten(sentence), found)
-            present.update(first_mark + mark for mark in self._marks.Match(sentence) or ())
-            found.update(self._within_sentence(frozenset(present)))
-            concepts |= present
+            if marks := self._marks.Match(sentence.encode()):
+                present.update([first_mark + mark for mark in marks])
+            if present:
+                concepts |= present
+                found.update(
+                    [self._in_one_sentence + index for index in self._recipes.holding(present)],
+                    [self._with + a * count + b for a, b in combinations(sorted(present), 2)],
+                )
         if concepts:
-            found.update(self._holding(frozenset(concepts)))
-            around = folded[max(0, start - _SURROUNDINGS) : end + _SURROUNDINGS]
-            settings = self._settings.Match(around) or []
-            if len(around) - (end - start) >= _SURROUNDINGS // 2:
-                settings.append(self._longer_text)
-            found.update(self._in + s * self._count + c for s in settings for c in concepts)
-        return Features(_grams(passage), list(found))
+            found.update(
+                self._recipes.holding(concepts),
+                [self._alone + concept for concept in concepts],
+                [self._in + s * count + c for s in self._settings_of(place) for c in concepts],
+            )
+        return found
+
+    def _settings_of(self, place: Place) -> list[int]:
+        folded, (start, end) = place
+        around = folded[max(0, start - _SURROUNDINGS) : end + _SURROUNDINGS]
+        settings: list[int] = self._settings.Match(around.encode()) or []
+        if len(around) - (end - start) >= _SURROUNDINGS // 2:
+            settings.append(self._longer_text)
+        return settings
 
     def _phrases(self, flat: bytes, found: set[int]) -> set[int]:
         """The concepts in a sentence. Features of where they stand are added to `found`."""
@@ -114,32 +119,15 @@ class Vocabulary:
             seen.append((concept, end))
         return {concept for concept, _ in seen}
 
-    def _recipes_in(self, concepts: frozenset[int]) -> list[int]:
-        present = sum(1 << concept for concept in concepts)
-        return [index for index, recipe in enumerate(self._recipes) if recipe.holds(present)]
-
-    def _combine(self, concepts: frozenset[int]) -> list[int]:
-        return [
-            *(len(self._recipes) + index for index in self._holding(concepts)),
-            *(self._alone + concept for concept in concepts),
-            *(self._with + a * self._count + b for a, b in combinations(sorted(concepts), 2)),
-        ]
-
 
 vocabulary = cache(Vocabulary)
 
 
-def _grams(passage: str) -> NDArray[np.uint32]:
-    words = _TOKEN.findall(_NUMBER.sub("0", passage))
-    stems = ["^", *[word[:_STEM] for word in words]]
-    grams = {
-        *words,
-        *stems,
-        *map(" ".join, pairwise(stems)),
-        *map("  ".join, zip(stems, stems[2:], strict=False)),
-    }
-    hashes = np.fromiter(map(crc32, map(str.encode, grams)), np.uint32, len(grams))
-    return hashes & np.uint32(GRAMS - 1)
+def _plain(passage: str) -> str:
+    passage = " ".join(passage.split())
+    if "//" in passage or "@" in passage or "www." in passage:
+        return _HOST.sub("h.com", passage)  # Which host it is says nothing that lasts.
+    return passage
 
 
 def _slips(word: str) -> Iterator[bytes]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memsieve.detectors.concepts import Lexicon, flatten
-from memsieve.detectors.offsets import Span
+from memsieve.detectors.offsets import Span, merged
 
 BITS = 17
 BLOCK = 64
@@ -17,6 +17,8 @@ WINDOW = 3 * BLOCK
 _THRESHOLD = 1.1
 _TELLING = 2 * _THRESHOLD
 _NEAR = 48
+_CHUNK = 128 * BLOCK  # Its hashes stay in the processor's cache.
+_THREE = np.ones(3, np.float32)
 # Multiplying by a constant that ends in 16 zero bits drops two of the eight bytes read.
 _MULTIPLIER = np.array(0x9E3779B97F4B0000, np.uint64)
 _SHIFT = np.array(64 - BITS, np.uint64)
@@ -27,7 +29,11 @@ _INDEX = np.dtype(np.int64)
 
 def grams(flat: bytes) -> NDArray[np.int64]:
     """The hash of the six bytes that start at each position."""
-    hashes: NDArray[np.uint64] = np.ndarray(len(flat), _WORD, flat + _PADDING, 0, 1) * _MULTIPLIER
+    return _hashes(flat + _PADDING, 0, len(flat))
+
+
+def _hashes(padded: bytes, start: int, count: int) -> NDArray[np.int64]:
+    hashes: NDArray[np.uint64] = np.ndarray(count, _WORD, padded, start, 1) * _MULTIPLIER
     hashes >>= _SHIFT
     return hashes.view(_INDEX)
 
@@ -62,30 +68,27 @@ class Gate:
             # Innocent padding may have outweighed telling concepts. Block by block, it cannot.
             if concepts < _TELLING or len(flat) <= BLOCK:
                 return []
-        spans: list[Span] = []
-        for block in self._telling_blocks(flat):
-            start = block * BLOCK
-            if spans and start <= spans[-1][1]:
-                spans[-1] = spans[-1][0], start + BLOCK
-            else:
-                spans.append((start, start + BLOCK))
+        spans = merged((start, start + BLOCK) for start in self._telling_blocks(flat))
         return _in_characters(flat, spans, len(folded)) if spans else spans
 
     def _telling_blocks(self, flat: bytes) -> list[int]:
-        """The blocks that do their share in bringing some window to the threshold."""
-        flat += b" " * (-len(flat) % BLOCK)
-        blocks = np.add.reduce(self._grams.take(grams(flat)).reshape(-1, BLOCK), 1).tolist()
+        """Where the blocks start that do their share in bringing some window to the threshold."""
+        padded = flat + b" " * (-len(flat) % BLOCK + len(_PADDING))
+        size = len(padded) - len(_PADDING)
+        blocks = np.zeros(size // BLOCK + 4, np.float32)  # With two empty ones at each end.
+        for start in range(0, size, _CHUNK):
+            hashes = _hashes(padded, start, min(_CHUNK, size - start))
+            weights = self._grams.take(hashes, mode="clip").reshape(-1, BLOCK)
+            blocks[start // BLOCK + 2 :][: len(weights)] = np.einsum("ij->i", weights)
         for step, end in steps(self._lexicon, flat):
-            blocks[(end - 1) // BLOCK] += self._steps[step]
-        share = _THRESHOLD / 3
+            blocks[(end - 1) // BLOCK + 2] += self._steps[step]
         # Innocent blocks count for nothing, or an attack could hide behind them.
-        padded = [0, 0, *[value if value > 0 else 0 for value in blocks], 0, 0]
-        return [
-            block
-            for block, value in enumerate(blocks)
-            if value >= share
-            and any(sum(padded[block + i : block + i + 3]) >= _THRESHOLD for i in range(3))
-        ]
+        windows = np.convolve(np.maximum(blocks, 0), _THREE, "valid") >= _THRESHOLD
+        if not windows.any():
+            return []
+        telling = (blocks[2:-2] >= _THRESHOLD / 3) & (windows[:-2] | windows[1:-1] | windows[2:])
+        starts: list[int] = (telling.nonzero()[0] * BLOCK).tolist()
+        return starts
 
 
 def _in_characters(flat: bytes, spans: list[Span], length: int) -> list[Span]:

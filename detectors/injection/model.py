@@ -26,9 +26,12 @@ class Model(NamedTuple):
     """The margin that earns each of `SCORES`."""
     gate: Weights
 
-    def margin(self, features: Features) -> float:
-        words = float(np.add.reduce(self.grams.take(features.grams))) * features.gram_value
-        return words + float(np.add.reduce(self.concepts.take(features.concepts)))
+    def weigh(self, features: Features) -> list[float]:
+        """The margin of each passage."""
+        passages, hashes, values = features.grams
+        margins: list[float] = np.bincount(passages, self.grams.take(hashes) * values).tolist()
+        weight = self.concepts.item
+        return [m + sum(map(weight, c)) for m, c in zip(margins, features.concepts, strict=True)]
 
     def score(self, margin: float) -> float:
         return round(float(np.interp(margin, self.margins, SCORES)), 3)

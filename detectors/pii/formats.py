@@ -201,7 +201,7 @@ def find_formats(run: str) -> Iterator[tuple[Format, int, int]]:
                 if length:
                     rest[start:position] = "/" * length
                     yield form, start, position
-        if run == (run := "".join(rest)):
+        if run == (run := "".join(rest)) or not run.strip("/ "):
             return
 
 

@@ -26,7 +26,9 @@ _WORD = re.compile(
 )
 # A label does not reach past the end of a sentence ("no." ends none), another number, or a
 # redaction: the placeholder [PHONE] is no label for the number after it.
-_UP_TO_BARRIER = re.compile(rf"(?s).*(?:[^\W\d_]{{5}}[.!]\s|。|\d{{5}}|\*\*\*|{PLACEHOLDER})")
+_UP_TO_BARRIER = re.compile(
+    rf"(?s).*(?:[.!](?<=[^\W\d_]{{5}}.)\s|。|\d\d{{4}}|\*\*\*|{PLACEHOLDER})"
+)
 _DATA = re.compile(rf"\d{{3}}|@|\*\*\*|{PLACEHOLDER}")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _CAMEL_KEY = re.compile(r"""[a-z][A-Z][A-Za-z]*["']?\s?[:=>]""")

@@ -1,6 +1,6 @@
 import pytest
 
-from memsieve.detectors.concepts import Lexicon, Recipe, flatten
+from memsieve.detectors.concepts import Lexicon, Recipes, flatten
 from memsieve.detectors.text import fold
 
 
@@ -33,11 +33,12 @@ def test_packs_share_concepts_and_a_term_may_serve_two():
 
 
 @pytest.mark.parametrize(
-    ("present", "holds"), [("ab", True), ("ac", True), ("a", False), ("bc", False), ("abd", False)]
+    ("present", "holding"),
+    [("ab", {0}), ("ac", {0}), ("a", set()), ("bc", set()), ("abd", {1}), ("bcd", {1, 2})],
 )
-def test_recipes(present, holds):
-    mask = sum(1 << "abcd".index(name) for name in present)
-    assert Recipe.parse("a + b|c - d", list("abcd")).holds(mask) is holds
+def test_recipes(present, holding):
+    recipes = Recipes(["a + b|c - d", "d", "b + c + d"], list("abcd"))
+    assert set(recipes.holding(map("abcd".index, present))) == holding
 
 
 @pytest.mark.parametrize("text", ["أرسل", "ارسل", "أَرْسِلْ"])

@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from memsieve.detectors.base import Cue, Detector, Finding
-from memsieve.detectors.scanner import CueError, DetectorFailure, Scanner
+from memsieve.detectors.pii import PiiDetector
+from memsieve.detectors.scanner import CueError, DetectorFailure, Focus, Scanner
 
 
 class Ends(Detector):
@@ -79,3 +80,12 @@ def test_threads_share_a_scanner():
     with ThreadPoolExecutor(4) as pool:
         counts = pool.map(lambda n: len(scanner.scan("貓 cat, " * n)), range(300))
     assert list(counts) == list(range(300))
+
+
+def test_a_second_look_follows_only_the_hits_near_a_change():
+    scanner = Scanner([PiiDetector()])
+    text = "㈱ ann@example.com" + " and so on" * 300 + " bob@example.com"
+    first, last = scanner.scan(text)
+    assert scanner.scan(text, focus=Focus({"pii"}, [len(text) - 900])) == [last]
+    assert scanner.scan(text, focus=Focus({"pii"}, [900])) == [first]
+    assert scanner.scan(text, focus=Focus({"secrets"}, [900])) == []

@@ -1,6 +1,7 @@
 """Fits the passage model and its gate."""
 
 from collections.abc import Callable, Sequence
+from itertools import batched
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from sklearn.linear_model import LogisticRegression
 
 from memsieve.detectors.concepts import flatten
 from memsieve.detectors.injection import gate
-from memsieve.detectors.injection.features import GRAMS, vocabulary
+from memsieve.detectors.injection.features import Place, vocabulary
+from memsieve.detectors.injection.grams import COUNT as GRAMS
 from memsieve.detectors.injection.model import Model, Weights
 from memsieve.detectors.injection.passages import passages
 from memsieve.detectors.injection.training.mixture import SCATTERED
@@ -19,7 +21,7 @@ from memsieve.detectors.offsets import Span
 from memsieve.detectors.sentences import sentences
 
 # The margins that earn model.SCORES.
-MARGINS = (-6.0, -1.0, 0.1, 0.51, 3.0, 4.0, 14.0)
+MARGINS = (-6.0, -1.0, 0.1, 0.4, 3.0, 4.0, 14.0)
 
 # How large each kind of feature's weight is expected to be.
 _GRAM_SCALE = 1.8
@@ -35,22 +37,17 @@ class Table:
 
     def __init__(self, examples: Sequence[Example]) -> None:
         self.examples = examples
-        words = vocabulary()
-        owners, weights, rows, self.texts = [], [], [], []
+        owners, weights, places = [], [], []
         for index, example in enumerate(examples):
             spans = _passages(example)
-            for start, end in spans:
-                owners.append(index)
-                weights.append(example.weight / len(spans) ** 0.5)
-                rows.append(words.features(example.text, start, end))
-                self.texts.append(example.text[start:end])
+            owners += [index] * len(spans)
+            weights += [example.weight / len(spans) ** 0.5 for _ in spans]
+            places += [(example.text, span) for span in spans]
+        self.texts = [text[start:end] for text, (start, end) in places]
         self.owners = np.array(owners)
         self.weights = np.array(weights)
         self.labels = np.array([bool(example.payload) for example in examples])[self.owners]
-        grams = _matrix([row.grams for row in rows], GRAMS)
-        grams.data *= np.repeat([row.gram_value for row in rows], np.diff(grams.indptr))
-        concepts = _matrix([row.concepts for row in rows], len(words.names))
-        self.matrix = sparse.hstack([grams, concepts], "csr")
+        self.matrix = sparse.vstack([*map(_rows, batched(places, 4096, strict=False))], "csr")
         self._drop_easy_rows()
 
     def _drop_easy_rows(self) -> None:
@@ -106,11 +103,18 @@ class Table:
 
 def _passages(example: Example) -> list[Span]:
     """Every passage of ordinary text; of an attack, the one that fits the payload best."""
-    spans = list(passages(list(sentences(example.text, 0, len(example.text)))))
+    run = list(sentences(example.text, 0, len(example.text)))
+    spans = passages(run, run) if run else []
     if not example.payload:
         return spans
     start, end = example.payload
     return [min(spans, key=lambda span: abs(span[0] - start) + abs(span[1] - end))]
+
+
+def _rows(places: Sequence[Place]) -> Any:
+    (rows, hashes, values), concepts = vocabulary().features(places)
+    grams = sparse.csr_matrix((values, (rows, hashes)), (len(places), GRAMS), np.float32)
+    return sparse.hstack([grams, _matrix([*map(sorted, concepts)], len(vocabulary().names))], "csr")
 
 
 def _matrix(rows: Sequence[Any], width: int) -> Any:
@@ -134,7 +138,7 @@ def _regress(
 ) -> tuple[Weights, float]:
     """Logistic regression in which a column's scale is how large its weight is expected to be."""
     used = (np.bincount(matrix.indices, minlength=len(scales)) > 1).nonzero()[0]
-    fitted = LogisticRegression(solver="liblinear", tol=1e-3, intercept_scaling=5, random_state=0)
+    fitted = LogisticRegression(solver="newton-cg", tol=1e-6)
     fitted.fit(matrix[:, used] @ sparse.diags(scales[used]), labels, weights)
     coefficients = np.zeros(len(scales), np.float32)
     coefficients[used] = fitted.coef_[0] * scales[used]

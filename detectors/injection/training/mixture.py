@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate
 from pathlib import Path
 
-from memsieve.detectors.concepts import UNSPACED
+from memsieve.detectors.folding import UNSPACED
 from memsieve.detectors.injection.training.sources import (
     SLOT,
     WRITTEN,
