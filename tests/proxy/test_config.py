@@ -133,12 +133,3 @@ def test_the_reference_has_every_key_and_no_other():
     assert documented | {key.rpartition(".")[0] or key for key in documented} == set(
         keys_in(Config)
     )
-
-
-@pytest.mark.parametrize("page", ["configuration.md", "scaling.md"])
-def test_the_documented_configs_load(tmp_path, page):
-    examples = re.findall(r"```yaml\n(.*?)```", (DOCS / page).read_text(), re.S)
-    assert examples
-    for example in examples:
-        (tmp_path / "c.yaml").write_text(example)
-        assert load_config(tmp_path / "c.yaml") != Config()

@@ -1,28 +1,21 @@
 """docs/profiles.md and docs/apis.md: their examples run, and they leave nothing out."""
 
-import asyncio
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from memsieve.proxy.cli import app
-from memsieve.proxy.config import load_config
 from memsieve.proxy.profiles import calls, language
 from memsieve.proxy.profiles.language import ProfileFile
-from memsieve.proxy.profiles.profile import Profile, shipped
+from memsieve.proxy.profiles.profile import shipped
 from memsieve.rules.yamlfile import Strict
+from tests.support.manual import blocks, section
 from tests.support.proxy import principal
-from tests.support.texts import CLEAN, DOUBTFUL, POISON, REDACTED
+from tests.support.texts import CLEAN, DOUBTFUL, POISON
 
-DOCS = Path(__file__).parents[3] / "docs"
-PROFILES, APIS = ((DOCS / name).read_text() for name in ("profiles.md", "apis.md"))
-
-
-def blocks(page, kind):
-    return re.findall(rf"(?s)```{kind}\n(.*?)```", page)
+PROFILES, APIS = section("docs/profiles.md"), section("docs/apis.md")
 
 
 @pytest.fixture
@@ -72,23 +65,3 @@ def test_every_key_of_the_language_is_in_a_table():
 def test_the_support_table_has_each_shipped_profile_once():
     rows = re.findall(r"(?m)^\| `([\w-]+)` (?:\|[^|\n]*){4}\|$", APIS)
     assert sorted(set(rows) - {"api"}) == sorted(rows[1:]) == shipped()
-
-
-@pytest.mark.parametrize("example", blocks(APIS, "yaml"), ids=["mem0", "several"])
-def test_the_example_configs_load(tmp_path, example):
-    (tmp_path / "c.yaml").write_text(example)
-    backends = load_config(tmp_path / "c.yaml").backends
-    assert backends[0].api == "mem0-oss"
-    assert all(Profile.load(backend.api).spec.routes for backend in backends)
-
-
-async def test_each_curl_line_gets_the_answer_written_under_it(front, backend):
-    proxy = await front("mem0-oss")
-    examples = re.findall(r"(?ms)^(curl .*?)\n# (\d+), (Memsieve-Action: \w+)", APIS)
-    assert len(examples) == 2
-    for command, status, header in examples:
-        command = command.replace("http://127.0.0.1:8750", proxy.url)
-        answer = await asyncio.to_thread(subprocess.getoutput, command)
-        assert f"HTTP/1.1 {status}" in answer
-        assert header in answer
-    assert [sent.json["messages"][0]["content"] for sent in backend.received] == [REDACTED]
