@@ -86,7 +86,7 @@ def accept(
 def reindex(config: ConfigOption = None, data_dir: DataDirOption = None) -> None:
     """Rebuild the search terms and vectors that are wrong or missing."""
     from memsieve.proxy.store import integrity
-    from memsieve.proxy.store.embeddings import Embedder
+    from memsieve.proxy.store.vectors import Embedder
 
     async def work(store: Tenants) -> None:
         embeddings = store.settings.embeddings

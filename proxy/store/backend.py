@@ -14,12 +14,12 @@ from memsieve.proxy.host.keyring import Keyring
 from memsieve.proxy.store import api, openapi, routes
 from memsieve.proxy.store.access import Access
 from memsieve.proxy.store.call import Call, Services
-from memsieve.proxy.store.embeddings import Embedder
 from memsieve.proxy.store.housekeeping import Housekeeping
 from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.settings import StoreSettings
 from memsieve.proxy.store.sql.service import SqlService
 from memsieve.proxy.store.tenants import Tenants
+from memsieve.proxy.store.vectors import Embedder
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from memsieve.proxy.exchange import Refusal, Request
 from memsieve.proxy.store.access import Access
 from memsieve.proxy.store.api import MEMORY_ID
-from memsieve.proxy.store.embeddings import Embedder
 from memsieve.proxy.store.housekeeping import Housekeeping
 from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.reader import Reader
@@ -15,6 +14,7 @@ from memsieve.proxy.store.rows import Row
 from memsieve.proxy.store.settings import StoreSettings
 from memsieve.proxy.store.sql.service import SqlService
 from memsieve.proxy.store.tenants import Tenant
+from memsieve.proxy.store.vectors import Embedder
 
 _MEMORY_ID = re.compile(MEMORY_ID)
 

@@ -2,30 +2,26 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
 from msgspec import UNSET
 
 from memsieve.proxy.exchange import NeedsReview, Refusal
-from memsieve.proxy.store import api, claims, episodes, search, writes
+from memsieve.proxy.store import api, claims, drafts, episodes, reviews, search, writes
 from memsieve.proxy.store.call import Call, missing
 from memsieve.proxy.store.edit import IN_SCOPE, Edit, derive
 from memsieve.proxy.store.reader import Reader
-from memsieve.proxy.store.rows import Derived, Row, new_id, now, to_micros
+from memsieve.proxy.store.rows import Derived, Row, new_id
 from memsieve.proxy.store.writes import Outcome
-from memsieve.rules.operation import Channel
 
-_METADATA_BYTES = 100_000
-# Answers nest metadata deeper than requests do, and must stay under the gateway's limit too.
-_METADATA_DEPTH = 16
 _BRIEF_CONTENT = 4000
 
 
 async def create(call: Call, asked: api.NewMemory) -> api.Written:
     settings = call.services.settings
-    draft = _draft(call, asked)
+    draft = drafts.new_row(call, asked)
     unreviewed = call.request.reviewer is None
     derived = await _derive(call, asked.subject, asked.content)
     similar = await _near_duplicate(call, draft, derived)
@@ -36,13 +32,13 @@ async def create(call: Call, asked: api.NewMemory) -> api.Written:
         if not (unreviewed and row.partition == "rules"):
             if known := writes.duplicate_of(edit, call.access, row, derived):
                 return Outcome("NOOP", known)
-            if unreviewed and _is_shared(row.subject):
+            if unreviewed and reviews.is_shared(row.subject):
                 writes.check_validity(row)
                 quorum = settings.shared_quorum
                 if not (quorum and claims.second(edit, asked, row, quorum)):
                     return None  # and not an exception, which would undo the claim
         added = writes.add(edit, row, derived, similar)
-        _require_review_if_overruling(edit, row.channel, added.superseded)
+        reviews.require_if_overruling(edit, row.channel, added.superseded)
         return added
 
     outcome = await _write_memory(call, asked.subject, work)
@@ -60,7 +56,7 @@ async def update(call: Call, change: api.Change) -> api.Written:
     seen = await _locate(call)
     asked = {k: v for k, v in msgspec.structs.asdict(change).items() if v is not UNSET}
     claimed = asked.pop("channel", None)
-    fields = _stored_forms(asked)
+    fields = drafts.stored_forms(asked)
     derived = await _derive(call, seen.subject, fields["content"]) if "content" in fields else None
 
     def work(edit: Edit) -> Outcome:
@@ -73,9 +69,9 @@ async def update(call: Call, change: api.Change) -> api.Written:
         if "valid_from" in fields or "valid_to" in fields:
             writes.check_validity(new)
         # Part of the old version may remain, so trust can only go down.
-        channel = _channel(call, claimed, old.channel)
+        channel = drafts.channel_of(call, claimed, old.channel)
         if old.partition != "rules":
-            _require_review_if_overruling(edit, channel, [old])
+            reviews.require_if_overruling(edit, channel, [old])
         new = new._replace(channel=channel, agent=call.request.principal.name)
         return Outcome("UPDATE", edit.revise(old, new, derived))
 
@@ -106,10 +102,10 @@ async def delete(call: Call, _: None) -> api.Deleted:
 
 async def purge_reflections(call: Call, scope: api.InScope) -> api.Purged:
     def work(edit: Edit) -> int:
-        _require_review_if_shared(edit)
+        reviews.require_if_shared(edit)
         found = edit.find("partition = 'reflections' AND state != 'deleted'")
         shown = [*filter(call.access.shows, found)]
-        _require_review_if_overruling(edit, _channel(call), shown)
+        reviews.require_if_overruling(edit, drafts.channel_of(call), shown)
         return len([*map(edit.delete, shown)])
 
     deleted = await _write(call, scope.subject, work, note=int, replay=lambda _, count: int(count))
@@ -118,10 +114,10 @@ async def purge_reflections(call: Call, scope: api.InScope) -> api.Purged:
 
 
 async def add_episode(call: Call, asked: api.NewEpisode) -> api.Recorded:
-    channel, agent = _channel(call), call.request.principal.name
+    channel, agent = drafts.channel_of(call), call.request.principal.name
 
     def work(edit: Edit) -> api.Recorded:
-        _require_review_if_shared(edit)
+        reviews.require_if_shared(edit)
         episode_id = asked.episode_id or new_id()
         if edit.reviewer is not None and episodes.differs(edit, episode_id, asked.turns):
             episode_id = new_id()  # a released turn, whose episode went on without it
@@ -205,68 +201,9 @@ def _current(call: Call, edit: Edit) -> Row:
             message = f"the memory is now at version {row.version}; read it again, then retry"
             raise Refusal(412, "version_conflict", message)
     if row.partition != "rules":
-        _require_review_if_shared(edit)
-        _require_review_if_overruling(edit, _channel(call), [row])
+        reviews.require_if_shared(edit)
+        reviews.require_if_overruling(edit, drafts.channel_of(call), [row])
     return row
-
-
-def _is_shared(subject: str) -> bool:
-    return subject.startswith("shared:")
-
-
-def _require_review_if_shared(edit: Edit) -> None:
-    if edit.reviewer is None and _is_shared(edit.subject):
-        raise NeedsReview(api.SHARED_REVIEW)
-
-
-def _require_review_if_overruling(edit: Edit, channel: str, rows: Iterable[Row]) -> None:
-    """A page or a tool may add to what the user said, but not take it away: that is how a
-    "correction" poisons a memory without a word that a detector could catch."""
-    if edit.reviewer is None and channel == "tool" and any(r.channel == "user" for r in rows):
-        raise NeedsReview(api.TRUST_REVIEW)
-
-
-def _channel(call: Call, *claimed: str | None) -> api.ChannelName:
-    channel = call.request.principal.channel
-    for name in filter(None, claimed):
-        channel = channel.lowered_to(Channel(name))
-    return channel.value
-
-
-def _draft(call: Call, asked: api.NewMemory) -> Row:
-    channel = _channel(call, asked.channel)
-    own_inference = channel == "agent" and not _is_shared(asked.subject)
-    fields = msgspec.structs.asdict(asked)
-    del fields["subject_type"], fields["subject_id"]
-    fields |= {
-        "partition": asked.partition or ("reflections" if own_inference else "facts"),
-        "channel": channel,
-    }
-    row = Row(asked.subject, new_id(), agent=call.request.principal.name, **_stored_forms(fields))
-    return row._replace(recorded_at=now(), valid_from=row.valid_from if asked.valid_from else now())
-
-
-def _stored_forms(fields: dict[str, Any]) -> dict[str, Any]:
-    forms: dict[str, Callable[[Any], object]] = {
-        "metadata": _metadata_text,
-        "valid_from": to_micros,
-        "valid_to": to_micros,
-        "confidence": abs,  # SQLite would give -0.0 back as 0.0, and so break the seal
-    }
-    return {k: forms[k](v) if k in forms and v is not None else v for k, v in fields.items()}
-
-
-def _metadata_text(metadata: dict[str, Any]) -> str:
-    text = msgspec.json.encode(metadata)
-    if len(text) > _METADATA_BYTES:
-        raise Refusal(413, "too_large", f"metadata is over {_METADATA_BYTES:,} bytes")
-    level: list[Any] = [metadata]
-    for _ in range(_METADATA_DEPTH):
-        inside = (one.values() if isinstance(one, dict) else one for one in level)
-        level = [value for values in inside for value in values if isinstance(value, dict | list)]
-    if level:
-        raise Refusal(400, "too_deep", f"metadata is nested over {_METADATA_DEPTH} deep")
-    return text.decode()
 
 
 async def _derive(call: Call, subject: str, content: str) -> Derived:

@@ -11,7 +11,6 @@ from memsieve.proxy.db import DatabaseError, Overloaded, marks
 from memsieve.proxy.identity.principal import EVERYTHING
 from memsieve.proxy.store import integrity, maintenance, search
 from memsieve.proxy.store.edit import IN_SCOPE, Edit
-from memsieve.proxy.store.embeddings import Embedder
 from memsieve.proxy.store.heads import Tampered
 from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.reader import Reader
@@ -19,6 +18,7 @@ from memsieve.proxy.store.rows import Derived, Row, now
 from memsieve.proxy.store.settings import MaintenanceSettings
 from memsieve.proxy.store.sql.service import SqlService
 from memsieve.proxy.store.tenants import Tenant, Tenants
+from memsieve.proxy.store.vectors import Embedder
 from memsieve.rules.errors import UserError
 
 log = logging.getLogger(__name__)

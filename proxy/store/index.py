@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from memsieve.proxy.store import embeddings
+from memsieve.proxy.store.embeddings import Matrix
 from memsieve.proxy.store.rows import ENTRY, PARTITIONS, STATES
 from memsieve.proxy.store.terms import TERM
+from memsieve.proxy.store.vectors import unpack
 
 Mask = NDArray[np.bool_]
 Positions = NDArray[np.intp]
@@ -43,7 +44,7 @@ class Index(NamedTuple):
     valid_to: NDArray[np.int64]
     lengths: NDArray[np.int32]
     terms: NDArray[np.uint32]
-    vectors: tuple[embeddings.Matrix, ...] = ()
+    vectors: tuple[Matrix, ...] = ()
     """In blocks, so that a write to a large scope does not copy them all."""
 
     @classmethod
@@ -73,7 +74,7 @@ class Index(NamedTuple):
         return cls._make([*map(np.concatenate, columns), blocks])
 
     def with_vectors(self, vectors: Sequence[bytes | None], like: bytes | None) -> Index:
-        return self._replace(vectors=(embeddings.unpack(vectors, like),)) if like else self
+        return self._replace(vectors=(unpack(vectors, like),)) if like else self
 
     def updated(self, changes: Index) -> Index:
         states = np.where(np.isin(self.ids[:, 1], changes.ids[:, 1]), _REPLACED, self.states)
@@ -134,7 +135,7 @@ class Index(NamedTuple):
         return Postings(*np.divmod(pairs, len(query) or 1), counts)
 
     def cosines(self, vector: bytes) -> NDArray[np.float32]:
-        (query,) = embeddings.unpack([vector], vector)
+        (query,) = unpack([vector], vector)
         return np.concatenate([block @ query for block in self.vectors])
 
 

@@ -11,11 +11,11 @@ from memsieve.proxy.db import Row as Values
 from memsieve.proxy.identity.principal import EVERYTHING
 from memsieve.proxy.store import episodes
 from memsieve.proxy.store.edit import IN_SCOPE, Edit, derive
-from memsieve.proxy.store.embeddings import Embedder
 from memsieve.proxy.store.heads import Tampered
 from memsieve.proxy.store.reader import Reader
 from memsieve.proxy.store.rows import COLUMNS, Derived, Row, Sealer
 from memsieve.proxy.store.tenants import Tenant
+from memsieve.proxy.store.vectors import Embedder
 from memsieve.rules.errors import UserError
 
 MEANINGS = {
