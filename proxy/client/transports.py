@@ -13,7 +13,7 @@ from memsieve.proxy.client.calls import DECISION, Answer, Call, Unavailable
 if TYPE_CHECKING:
     import aiohttp
 
-log = logging.getLogger("memsieve.client")
+logger = logging.getLogger("memsieve.client")
 
 
 class _Base:
@@ -43,7 +43,9 @@ class _Base:
     def _instead[T](self, call: Call[T], outage: Unavailable) -> T:
         if not self._degrade:
             raise outage
-        log.warning("memsieve: skipped %s %s: %s", call.method, call.target.split("?")[0], outage)
+        logger.warning(
+            "memsieve: skipped %s %s: %s", call.method, call.target.split("?")[0], outage
+        )
         return call.degraded()
 
 

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import batched, chain
 from typing import Any, Literal, Protocol, Self
 
 from memsieve.rules.errors import UserError
@@ -66,8 +66,7 @@ class Connection(ABC):
 
         Beside a busy event loop this beats `executemany`, which waits for the GIL at every row.
         """
-        for start in range(0, len(rows), ROWS_PER_INSERT):
-            part = rows[start : start + ROWS_PER_INSERT]
+        for part in portions(rows, ROWS_PER_INSERT):
             self.execute(_insert(into, len(part[0]), len(part), then), [*chain.from_iterable(part)])
 
 
@@ -150,11 +149,9 @@ def marks(values: Sized) -> str:
     return ",".join("?" * len(values)) or "NULL"
 
 
-def portions[T](values: Iterable[T], size: int = 1_000) -> Iterator[list[T]]:
-    """`values` in lists that are short enough for `IN (...)`."""
-    rest = iter(values)
-    while portion := list(islice(rest, size)):
-        yield portion
+def portions[T](values: Iterable[T], size: int = 1_000) -> Iterator[tuple[T, ...]]:
+    """`values` in portions that are short enough for `IN (...)`."""
+    return batched(values, size, strict=False)
 
 
 @lru_cache(maxsize=1024)

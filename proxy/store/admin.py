@@ -7,13 +7,11 @@ from memsieve.proxy.store import api, claims
 from memsieve.proxy.store.access import as_memory
 from memsieve.proxy.store.call import Call
 from memsieve.proxy.store.edit import IN_SCOPE, Edit, derive
-from memsieve.proxy.store.heads import Head, Tampered
+from memsieve.proxy.store.heads import SUBJECTS_PER_PAGE, Head, Tampered
 from memsieve.proxy.store.reader import Reader
 from memsieve.proxy.store.rows import Row
 from memsieve.proxy.store.schema import SUBJECT_TABLES
 from memsieve.proxy.store.views import ANY_STATE
-
-_SUBJECTS_PER_PAGE = 1000
 
 
 async def erase(call: Call, scope: api.InScope) -> api.Erased:
@@ -66,7 +64,7 @@ async def sweep(call: Call, asked: api.Sweep) -> api.Page:
         if asked.subject:
             later = [] if after else [asked.subject]
         else:
-            later = reader.heads.subjects(reader.c, "", subject, _SUBJECTS_PER_PAGE)
+            later = reader.heads.subjects(reader.c, "", subject)
         for one in [subject, *later] if after else later:
             if one not in call.request.principal.read:
                 continue
@@ -80,7 +78,7 @@ async def sweep(call: Call, asked: api.Sweep) -> api.Page:
             rows += view.rows(positions[:room])
             if len(positions) >= room:
                 return rows, f"{one}\n{view.index.ids_at(positions[:room])[-1]}"
-        return rows, later[-1] if len(later) == _SUBJECTS_PER_PAGE else None
+        return rows, later[-1] if len(later) == SUBJECTS_PER_PAGE else None
 
     rows, cursor = await call.read(work)
     results = [as_memory(row, api.Memory) for row in rows]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memsieve.proxy.db import DatabaseError, open_database
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _TABLE = """CREATE TABLE anchors (
     tag BYTEA PRIMARY KEY, tenant TEXT NOT NULL, version BIGINT NOT NULL) {clustered}"""
@@ -41,7 +41,7 @@ class Anchors:
                     "ON CONFLICT (tag) DO UPDATE SET version = max(version, excluded.version)",
                 )
         except DatabaseError as error:  # the write itself is safe, and must be acknowledged
-            log.warning("store: cannot note the latest versions: %s", error)
+            logger.warning("store: cannot note the latest versions: %s", error)
 
     def forget(self, tag: bytes) -> None:
         with self._db.autocommit() as c:

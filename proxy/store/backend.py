@@ -21,7 +21,7 @@ from memsieve.proxy.store.sql.service import SqlService
 from memsieve.proxy.store.tenants import Tenants
 from memsieve.proxy.store.vectors import Embedder
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _JSON = {"Content-Type": "application/json"}
 
@@ -54,7 +54,7 @@ class Store:
         except Refusal as refusal:
             return _failure(refusal)
         except (DatabaseError, Overloaded) as error:
-            log.error("store: %s", error)
+            logger.error("store: %s", error)
             message = "the store cannot reach its database, or is overloaded; try again"
             return _failure(Refusal(503, "store_unavailable", message, {"Retry-After": "1"}))
 

@@ -13,11 +13,12 @@ from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.rows import Row, Sealer
 from memsieve.proxy.store.schema import confine
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 Tampering = Literal["altered", "missing", "stale", "rolled_back"]
 
 MODULUS = 2**256
+SUBJECTS_PER_PAGE = 1000
 _STORED = "subject, version, time, size, active, digest, revised, seal"
 _UPSERT = ", ".join(f"{column} = excluded.{column}" for column in _STORED.split(", "))
 
@@ -100,7 +101,9 @@ class Heads:
             head = head.counting(row, self._sealer.mark(row.entry))
         return head
 
-    def subjects(self, c: Connection, prefix: str, after: str, limit: int) -> list[str]:
+    def subjects(
+        self, c: Connection, prefix: str, after: str, limit: int = SUBJECTS_PER_PAGE
+    ) -> list[str]:
         """Those that start with `prefix` and have memories, in order."""
         rows = c.execute(
             "SELECT subject FROM store_scopes WHERE tenant = ? AND subject > ? AND size > 0"
@@ -116,7 +119,7 @@ class Heads:
             about += f", id {item!r:.80}"
         if not self._logged.get(about):
             self._logged.put(about, True, size=512)
-            log.error("store: changed outside memsieve (%s); run `memsieve store check`", about)
+            logger.error("store: changed outside memsieve (%s); run `memsieve store check`", about)
 
     def withhold(self, kind: Tampering, subject: str) -> Tampered:
         self.report(kind, subject)

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
-from memsieve.proxy.db import DatabaseError, Overloaded, marks
+from memsieve.proxy.db import DatabaseError, Overloaded, marks, portions
 from memsieve.proxy.identity.principal import EVERYTHING
 from memsieve.proxy.store import integrity, maintenance, search
 from memsieve.proxy.store.edit import IN_SCOPE, Edit
@@ -21,7 +21,7 @@ from memsieve.proxy.store.tenants import Tenant, Tenants
 from memsieve.proxy.store.vectors import Embedder
 from memsieve.rules.errors import UserError
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _TICK_SECONDS = 2
 _CENSUS_SECONDS = 10
@@ -89,12 +89,11 @@ class Housekeeping:
             await self._save_recalls()
 
     async def _save_recalls(self) -> None:
-        pending = list(self._recalls)
-        for start in range(0, len(pending), _SCOPES_PER_COMMIT):
+        for scopes in portions(list(self._recalls), _SCOPES_PER_COMMIT):
             await asyncio.gather(
                 *(
                     tenant.write(EVERYTHING, subject, partial(_warm, counts))
-                    for tenant, subject in pending[start : start + _SCOPES_PER_COMMIT]
+                    for tenant, subject in scopes
                     if (counts := self._recalls.pop((tenant, subject), None))
                 )
             )
@@ -137,9 +136,9 @@ async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
         try:
             await chore()
         except (UserError, Overloaded) as error:
-            log.warning("store: housekeeping will try again: %s", error)
+            logger.warning("store: housekeeping will try again: %s", error)
         except Exception:
-            log.exception("store: housekeeping failed")
+            logger.exception("store: housekeeping failed")
 
 
 def _warm(counts: Counter[str], edit: Edit) -> None:
@@ -147,8 +146,7 @@ def _warm(counts: Counter[str], edit: Edit) -> None:
     for memory_id, count in counts.items():
         by_count[count].append(memory_id)
     for count, ids in by_count.items():
-        for start in range(0, len(ids), maintenance.BATCH):
-            some = ids[start : start + maintenance.BATCH]
+        for some in portions(ids, maintenance.BATCH):
             edit.c.execute(
                 "UPDATE store_memories SET recalls = recalls + ?, recalled_at = ?"
                 f" WHERE {IN_SCOPE} AND id IN ({marks(some)})",

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from memsieve.proxy.db import Connection
+from memsieve.proxy.db import Connection, portions
 from memsieve.proxy.db import Row as Values
 from memsieve.proxy.identity.principal import EVERYTHING
 from memsieve.proxy.store import episodes
@@ -66,8 +66,8 @@ async def reindex(tenant: Tenant, embedder: Embedder | None, *, only_vectors: bo
         with suppress(Tampered):  # `check` names it
             tag = embedder.tag if embedder else None
             due = await tenant.read(EVERYTHING, partial(_due, subject, tag, only_vectors))
-            for start in range(0, len(due), _BATCH):
-                batch = await _with_vectors(due[start : start + _BATCH], embedder)
+            for some in portions(due, _BATCH):
+                batch = await _with_vectors([*some], embedder)
                 changed += await tenant.write(
                     EVERYTHING, subject, partial(_store, batch), "reindex"
                 )

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from memsieve.proxy.db import portions
 from memsieve.proxy.identity.principal import EVERYTHING
 from memsieve.proxy.store import claims
 from memsieve.proxy.store.edit import IN_SCOPE, Edit
@@ -46,9 +47,8 @@ async def maintain(
             if dry_run:
                 archived.update(proposal.reason for proposal in proposals)
                 continue
-            for start in range(0, len(proposals), BATCH):
-                batch = partial(archive, proposals[start : start + BATCH])
-                for reason in await tenant.write(EVERYTHING, subject, batch):
+            for some in portions(proposals, BATCH):
+                for reason in await tenant.write(EVERYTHING, subject, partial(archive, some)):
                     archived[reason] += 1
                     metrics.archived.labels(reason).inc()
             if subject.startswith("shared:"):

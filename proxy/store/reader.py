@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
-from memsieve.proxy.db import Connection, marks
+from memsieve.proxy.db import Connection, marks, portions
 from memsieve.proxy.exchange import Refusal
 from memsieve.proxy.host import heap
 from memsieve.proxy.identity.principal import Scopes
@@ -106,8 +106,7 @@ class Reader:
     def fetch(
         self, subject: str, index: Index, positions: Sequence[int]
     ) -> Iterator[tuple[int, Row]]:
-        for start in range(0, len(positions), _IDS_PER_QUERY):
-            some = list(positions[start : start + _IDS_PER_QUERY])
+        for some in map(list, portions(positions, _IDS_PER_QUERY)):
             wanted = index.ids_at(some)
             found = self._select(COLUMNS, subject, f"id IN ({marks(wanted)})", wanted)
             by_id = {row.id: row for row in map(Row._make, found)}

@@ -25,12 +25,11 @@ from memsieve.proxy.store.reader import Loaded, Reader
 from memsieve.proxy.store.rows import Sealer
 from memsieve.proxy.store.settings import StoreSettings
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 FOLDER = "store"
 _READER_THREADS = 4
-_SUBJECTS_PER_PAGE = 1000
 
 
 class _Job(NamedTuple):
@@ -82,7 +81,7 @@ class Tenant:
         after = ""
 
         def page(reader: Reader) -> list[str]:
-            return self.heads.subjects(reader.c, "", after, _SUBJECTS_PER_PAGE)
+            return self.heads.subjects(reader.c, "", after)
 
         while subjects := await self.read(EVERYTHING, page):
             for subject in subjects:
@@ -206,7 +205,7 @@ def _warn_if_unconfined(db: Database) -> None:
     if db.dialect == "postgresql":
         with db.read() as c:
             if not c.value("SELECT row_security_active('store_memories')"):
-                log.warning(
+                logger.warning(
                     "store: %s: this role bypasses row-level security; connect as one that is "
                     "no superuser and lacks BYPASSRLS",
                     db.name,

@@ -15,7 +15,7 @@ _STORED = np.dtype("<f2")
 _TAG_BYTES = 8
 _MOST_CHARACTERS = 4000
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class Embedder:
@@ -34,7 +34,7 @@ class Embedder:
                 raise ValueError("not one vector for each text")
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
             cause = getattr(error, "status", type(error).__name__)  # its text may quote a memory
-            log.warning("store: no vectors from the embedding model (%s)", cause)
+            logger.warning("store: no vectors from the embedding model (%s)", cause)
             self._metrics.embedding_failures.inc()
             return None
         matrix /= np.linalg.norm(matrix, axis=1, keepdims=True).clip(min=1e-12)
