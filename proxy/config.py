@@ -10,13 +10,14 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_va
 
 from memsieve.proxy.admin.settings import AdminSettings
 from memsieve.proxy.audit.settings import AuditSettings
+from memsieve.proxy.db.settings import DatabaseUrl, with_one_password
 from memsieve.proxy.gateway.behaviour import BehaviourSettings
 from memsieve.proxy.gateway.settings import BackendSettings, Limits
 from memsieve.proxy.host.tls import ServerTls
 from memsieve.proxy.identity.settings import IssuerSettings, PrincipalSettings, is_loopback
 from memsieve.proxy.incident.settings import IncidentSettings
 from memsieve.proxy.profiles.profile import shipped
-from memsieve.proxy.store.settings import DatabaseUrl, StoreSettings
+from memsieve.proxy.store.settings import StoreSettings
 from memsieve.rules import yamlfile
 from memsieve.rules.errors import ConfigError, remedy
 from memsieve.rules.sources import PACKS
@@ -45,14 +46,7 @@ def _address(value: object) -> Address:
 def _redis_url(url: str) -> str:
     if not url.startswith(("redis://", "rediss://", "unix://")):
         raise ValueError("not a Redis URL; write redis://host:6379/0, or rediss:// for TLS")
-    return _one_password(url)
-
-
-def _one_password(url: str) -> str:
-    """A driver would take a part of such a password for the host, and quote it in its errors."""
-    if re.match(r"\w+://([^/@?]*@[^?]*@|[^/@?]*:[^@/?#]*[/?#][^@=]*@)", url):
-        raise ValueError("the password holds @, /, ? or #; write them %40, %2F, %3F and %23")
-    return url
+    return with_one_password(url)
 
 
 def _distinct(*keys: str) -> AfterValidator:
@@ -73,7 +67,7 @@ class Config(Strict):
     admin_tls: ServerTls | None = None
     """By default, the same as `tls`."""
     workers: Annotated[int, Field(ge=1, le=256)] = 1
-    database: Annotated[DatabaseUrl, AfterValidator(_one_password)] | None = Field(None, repr=False)
+    database: DatabaseUrl | None = Field(None, repr=False)
     """For each part that has no `database` of its own."""
     redis: Annotated[str, AfterValidator(_redis_url)] | None = Field(None, repr=False)
     data_dir: Path = Path("memsieve-data")
@@ -97,13 +91,6 @@ class Config(Strict):
     def _one_store_at_most(self) -> Self:
         if sum(backend.url is None for backend in self.backends) > 1:
             raise ValueError("only one backend can be the built-in store; give the others a url")
-        return self
-
-    @model_validator(mode="after")
-    def _parts_passwords_are_readable(self) -> Self:
-        own = self.audit.database, self.store.database, *self.store.tenant_databases.values()
-        for url in filter(None, own):
-            _one_password(url)
         return self
 
     @model_validator(mode="after")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import Field
 
+from memsieve.proxy.db.settings import DatabaseUrl
 from memsieve.rules.yamlfile import Strict
 
 
@@ -14,8 +15,8 @@ class QuarantineSettings(Strict):
 
 
 class AuditSettings(Strict):
-    database: str | None = Field(None, repr=False, pattern="^postgres(ql)?://")
-    """A PostgreSQL URL. Without one, the log is `audit.db` in the data folder."""
+    database: DatabaseUrl | None = Field(None, repr=False)
+    """Without one, the log is `audit.db` in the data folder."""
     checkpoints: Path | None = None
     """A folder out of reach of whoever can write the database; by default, in the data folder."""
     checkpoint_seconds: float = Field(3, gt=0)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_validator
 
+from memsieve.proxy.db.settings import DatabaseUrl
 from memsieve.rules.errors import remedy
 from memsieve.rules.yamlfile import Strict
 
@@ -14,12 +15,6 @@ Maskable = Literal[
 _FILTERABLE = ("partition", "channel", "agent", "key", "subject_type", "extractor_version")
 
 
-def _postgresql_url(url: str) -> str:
-    if not url.startswith(("postgresql://", "postgres://")):
-        raise ValueError("not a PostgreSQL URL; write postgresql://user@host/database")
-    return url
-
-
 def _filterable(column: str) -> str:
     if column not in _FILTERABLE and not column.startswith("metadata."):
         choices = [*_FILTERABLE, "metadata.NAME"]
@@ -27,7 +22,6 @@ def _filterable(column: str) -> str:
     return column
 
 
-DatabaseUrl = Annotated[str, AfterValidator(_postgresql_url)]
 Share = Annotated[float, Field(gt=0, le=1)]
 
 

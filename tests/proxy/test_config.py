@@ -29,6 +29,7 @@ ISSUER = "{name: sso, issuer: 'https://h', audience: m"
         ("workers: 0", "c.yaml:1: workers should be greater"),
         ("database: mysql://h/d", "c.yaml:1: database: not a PostgreSQL URL"),
         ("audit: {database: 'postgresql://u:p@ss@h/d'}", "write them %40"),
+        ("audit: {database: 'mysql://h/d'}", "database: not a PostgreSQL URL"),
         ("redis: localhost:6379", "c.yaml:1: redis: not a Redis URL"),
         ("principals: [{name: a, key_env: K, read: 'user:{sub}'}]", "move it under issuers"),
         (f"issuers: [{ISSUER}, algorithms: HS256}}]", 'unknown algorithms "HS256"'),
