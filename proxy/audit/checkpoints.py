@@ -4,7 +4,6 @@ A chain proves that its rows are unchanged, but not that it once had more. The c
 It lists the chains of all writers, so any replica's copy shows that another's chain is gone.
 """
 
-import fcntl
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,7 +14,7 @@ import msgspec
 from memsieve.proxy.audit.chain import Chain, Head
 from memsieve.proxy.audit.hashing import Hashes
 from memsieve.proxy.db import Database
-from memsieve.proxy.host.files import private_folder, write_durably
+from memsieve.proxy.host.files import locked, write_durably
 from memsieve.rules.errors import UserError
 
 
@@ -53,9 +52,7 @@ class Checkpoints:
     def advance(self, own: Mapping[str, Head] = MappingProxyType({})) -> None:
         """Record the heads in the database, and those that a writer knows it has committed."""
         try:
-            with (private_folder(self.path.parent) / "lock").open("a") as lock:
-                Path(lock.name).chmod(0o600)
-                fcntl.flock(lock, fcntl.LOCK_EX)
+            with locked(self.path.with_name("lock")):
                 now = datetime.now(UTC)
                 checkpoint = self.read() or Checkpoint(now, now, {})
                 self._move(checkpoint.heads, own)

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from memsieve.proxy.db import Connection, Database, DatabaseError
+from memsieve.proxy.host.files import open_private
 
 _POLL_SECONDS = 0.2
 _STAMP = 8
@@ -32,7 +33,7 @@ def next_version(c: Connection) -> int:
 class Notices:
     def __init__(self, path: Path, db: Database) -> None:
         self._db = db
-        handle = os.open(path, os.O_CREAT | os.O_RDWR, 0o600)
+        handle = open_private(path)
         try:
             # Written, not truncated to size: storing to a hole on a full disk is a SIGBUS.
             if os.fstat(handle).st_size < _STAMP:

@@ -4,7 +4,6 @@ On a thread they would take the GIL from requests. Nothing depends on this proce
 right: a query first indexes whatever it has not reached.
 """
 
-import fcntl
 import logging
 import os
 import pickle
@@ -14,6 +13,8 @@ import sys
 import time
 
 from memsieve.proxy.audit.ledger import Ledger
+from memsieve.proxy.host.files import locked
+from memsieve.rules.errors import UserError
 
 _ROWS_WORTH_A_PROCESS = 5_000
 _FIRST_PRUNING_SECONDS = 60
@@ -81,15 +82,14 @@ def _work(ledger: Ledger) -> None:
 
 
 def _main() -> None:
-    from memsieve.rules.errors import UserError
-
     os.nice(10)
     data_dir, settings, keyring = pickle.load(sys.stdin.buffer)
     try:
         # One is enough for all the workers of a data folder.
-        lock = os.open(data_dir / "upkeep-lock", os.O_CREAT | os.O_RDWR, 0o600)
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        with Ledger(data_dir, settings, keyring) as ledger:
+        with (
+            locked(data_dir / "upkeep-lock", wait=False),
+            Ledger(data_dir, settings, keyring) as ledger,
+        ):
             _work(ledger)
     except BlockingIOError:
         pass

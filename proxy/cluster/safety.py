@@ -1,10 +1,9 @@
 """Refuses set-ups that would run and yet be wrong, most of all those that lose a revocation."""
 
-import fcntl
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,7 +12,7 @@ from memsieve.proxy.audit.ledger import LOG_FILE, Ledger
 from memsieve.proxy.config import VARIABLES, Config
 from memsieve.proxy.db import Database, Step, open_database
 from memsieve.proxy.host import keyring
-from memsieve.proxy.host.files import private_folder, write_durably
+from memsieve.proxy.host.files import locked, write_durably
 from memsieve.rules.errors import ConfigError, UserError
 
 _STEPS: list[Step] = [["CREATE TABLE cluster_parts (part TEXT PRIMARY KEY, place TEXT NOT NULL)"]]
@@ -24,19 +23,15 @@ _MARK = "on-postgresql"
 @contextmanager
 def using(data_dir: Path, *, alone: bool = False) -> Iterator[None]:
     """Any number of processes may use a data folder, but none while it is being moved."""
-    try:
-        lock = os.open(private_folder(data_dir) / "in-use", os.O_CREAT | os.O_RDWR, 0o600)
-    except OSError as error:
-        raise UserError(f"{data_dir}: {error.strerror}; check the data folder") from None
-    try:
+    with ExitStack() as held:
         try:
-            fcntl.flock(lock, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+            held.enter_context(locked(data_dir / "in-use", shared=not alone, wait=False))
         except BlockingIOError:
             cause = "in use; stop memsieve first" if alone else "being moved; wait for `migrate`"
             raise UserError(f"{data_dir} is {cause}") from None
+        except OSError as error:
+            raise UserError(f"{data_dir}: {error.strerror}; check the data folder") from None
         yield
-    finally:
-        os.close(lock)
 
 
 def require_ready(config: Config) -> None:

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from memsieve.proxy.db.base import Connection, Cursor, Database, DatabaseError
-from memsieve.proxy.host.files import private_folder, write_durably
+from memsieve.proxy.host.files import open_private, private_folder, write_durably
 
 _BUSY_SECONDS = 30
 _SETUP = """
@@ -53,7 +53,7 @@ class Sqlite(Database):
             if not path.exists():
                 # SQLite gives its side files the mode of the main one.
                 write_durably(path, b"", replace=False)
-            self._turnstile = os.open(f"{path}-lock", os.O_CREAT | os.O_RDWR, 0o600)
+            self._turnstile = open_private(Path(f"{path}-lock"))
             self._writer = _Connection(path)
         with self.autocommit() as c:
             c.value("PRAGMA journal_mode = WAL")

@@ -1,7 +1,10 @@
-"""Private folders, and files that appear whole or not at all."""
+"""Private folders and files, locks on them, and files that appear whole or not at all."""
 
+import fcntl
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -11,6 +14,24 @@ def private_folder(path: Path) -> Path:
         private_folder(path.parent)
         path.mkdir(mode=0o700, exist_ok=True)
     return path
+
+
+def open_private(path: Path) -> int:
+    """The descriptor of a file to read and write. One that is missing is made, with mode 0600."""
+    return os.open(path, os.O_CREAT | os.O_RDWR, 0o600)
+
+
+@contextmanager
+def locked(path: Path, *, shared: bool = False, wait: bool = True) -> Iterator[None]:
+    """A lock that ends with its process. Without `wait`, one that is taken is a BlockingIOError."""
+    private_folder(path.parent)
+    handle = open_private(path)
+    try:
+        kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
+        fcntl.flock(handle, kind if wait else kind | fcntl.LOCK_NB)
+        yield
+    finally:
+        os.close(handle)
 
 
 def write_durably(path: Path, content: bytes, *, replace: bool = True) -> None:
