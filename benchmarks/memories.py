@@ -4,14 +4,11 @@ import asyncio
 import random
 from functools import partial
 
-from prometheus_client import CollectorRegistry
-
 from benchmarks import texts
 from benchmarks.sites import Site, Timing
 from memsieve.proxy.host.keyring import Keyring
 from memsieve.proxy.identity.principal import EVERYTHING
 from memsieve.proxy.store.edit import derive
-from memsieve.proxy.store.metrics import Metrics
 from memsieve.proxy.store.rows import Row, new_id
 from memsieve.proxy.store.tenants import Tenants
 
@@ -37,7 +34,7 @@ def fill(site: Site, sizes: dict[tuple[str, str], int], content=sentence) -> Non
         """Through the store's own write path, in rounds, so that the scopes' pages interleave."""
         config = site.config()
         keyring = Keyring.load(config.data_dir)
-        store = Tenants(config.data_dir, config.store, keyring, Metrics(CollectorRegistry()))
+        store = Tenants(config.data_dir, config.store, keyring)
         with Timing("fill", total):
             for start in range(0, max(sizes.values()), _ROUND):
                 for (tenant, subject), size in sizes.items():

@@ -117,11 +117,8 @@ def _run[T](
 ) -> T:
     import asyncio
 
-    from prometheus_client import CollectorRegistry
-
     from memsieve.proxy.cluster.safety import require_ready
     from memsieve.proxy.host.keyring import Keyring
-    from memsieve.proxy.store.metrics import Metrics
     from memsieve.proxy.store.tenants import FOLDER, Tenants
 
     settings = load_settings(config, data_dir)
@@ -131,10 +128,7 @@ def _run[T](
         raise UserError(f"{folder}: no store here; give the server's --data-dir or --config")
 
     async def main() -> T:
-        store = Tenants(folder, settings.store, Keyring.load(folder), Metrics(CollectorRegistry()))
-        try:
+        async with Tenants(folder, settings.store, Keyring.load(folder)) as store:
             return await work(store)
-        finally:
-            await store.close()
 
     return asyncio.run(main())

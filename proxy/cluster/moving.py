@@ -6,11 +6,8 @@ are put aside only when all are copied, and a run that was cut short is finished
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple
-
-from prometheus_client import CollectorRegistry
 
 from memsieve.proxy.audit.ledger import INDEX_FILE, Ledger
 from memsieve.proxy.audit.verify import verify
@@ -21,8 +18,6 @@ from memsieve.proxy.host.files import private_folder
 from memsieve.proxy.host.keyring import Keyring
 from memsieve.proxy.incident.quarantine import Quarantine
 from memsieve.proxy.store import integrity
-from memsieve.proxy.store.metrics import Metrics
-from memsieve.proxy.store.settings import StoreSettings
 from memsieve.proxy.store.tenants import Tenant, Tenants
 from memsieve.rules.errors import UserError
 
@@ -53,8 +48,8 @@ async def move(config: Config) -> AsyncIterator[Moved]:
         if stores:
             embedded = config.store.model_copy(update={"database": None, "tenant_databases": {}})
             async with (
-                _tenants(folder, embedded, keyring) as old,
-                _tenants(folder, config.store, keyring) as new,
+                Tenants(folder, embedded, keyring) as old,
+                Tenants(folder, config.store, keyring) as new,
             ):
                 for name in stores:
                     yield await _move_store(await old.get(name), await new.get(name))
@@ -101,17 +96,6 @@ async def _check(tenant: Tenant) -> list[str]:
 def _require_no_worse(after: list[str], before: list[str]) -> None:
     if new := [problem for problem in after if problem not in before]:
         raise UserError(f"the copy does not verify, so the files stay in use: {new[0]}")
-
-
-@asynccontextmanager
-async def _tenants(
-    folder: Path, settings: StoreSettings, keyring: Keyring
-) -> AsyncIterator[Tenants]:
-    tenants = Tenants(folder, settings, keyring, Metrics(CollectorRegistry()))
-    try:
-        yield tenants
-    finally:
-        await tenants.close()
 
 
 def _put_aside(file: Path, data_dir: Path) -> None:

@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 from urllib.parse import quote, unquote
+
+from prometheus_client import CollectorRegistry
 
 from memsieve.proxy.db import Connection, Database, DatabaseError, GroupCommit, open_database
 from memsieve.proxy.exchange import NeedsReview, Refusal
@@ -145,10 +147,14 @@ class Tenants:
     """Opens each tenant's database on first use."""
 
     def __init__(
-        self, data_dir: Path, settings: StoreSettings, keyring: Keyring, metrics: Metrics
+        self,
+        data_dir: Path,
+        settings: StoreSettings,
+        keyring: Keyring,
+        metrics: Metrics | None = None,
     ) -> None:
         self.key = keyring.derive("store seals")
-        self.metrics = metrics
+        self.metrics = metrics or Metrics(CollectorRegistry())
         self.settings = settings
         self._folder = data_dir / FOLDER
         self.anchors = Anchors(settings.anchor_dir or self._folder)
@@ -190,6 +196,12 @@ class Tenants:
         for db in self._databases.values():
             db.close()
         self.anchors.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
 
     def _database(self, location: Path | str) -> Database:
         with self._opening:
