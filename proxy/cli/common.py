@@ -5,13 +5,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from memsieve.rules.errors import UserError
+
 if TYPE_CHECKING:
     from memsieve.proxy.config import Config
 
 
 def _from_home(path: Path | None) -> Path | None:
     """No shell expands the `~` in `--data-dir=~/x`, a `.env` file or a desktop client's config."""
-    return path and path.expanduser()
+    try:
+        return path and path.expanduser()
+    except RuntimeError:
+        raise UserError(f"{path}: no such home folder; give the path in full") from None
 
 
 def data_dir_option(default: str) -> Any:

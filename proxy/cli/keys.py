@@ -50,7 +50,7 @@ def new(
     yamlfile.parse(text.encode(), "the new entry").validate(Config)
     # On standard error, so that `>> memsieve.yaml` saves the hash and never the key.
     remark(f"# The key, which is stored nowhere: {key}")
-    print(text)
+    print(f"\n{text}")  # That file may lack a last line break.
 
 
 @app.command("hash")

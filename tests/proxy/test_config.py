@@ -86,9 +86,10 @@ def test_a_password_that_would_be_misread_is_refused_unquoted(monkeypatch, name,
 
 
 def test_keys_new_makes_an_operators_token(tmp_path):
-    (tmp_path / "c.yaml").write_text(memsieve("keys", "new", "kim", "--role", "reviewer").stdout)
+    entry = memsieve("keys", "new", "on-call", "--role", "reviewer").stdout
+    (tmp_path / "c.yaml").write_text("workers: 1" + entry)
     (token,) = load_config(tmp_path / "c.yaml").admin.tokens
-    assert (token.name, token.role) == ("kim", "reviewer")
+    assert (token.name, token.role) == ("on-call", "reviewer")
 
 
 def test_flags_win_and_leave_the_rest(tmp_path):

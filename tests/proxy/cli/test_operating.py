@@ -72,6 +72,8 @@ def test_a_tilde_that_no_shell_expanded_is_the_home_folder(data, monkeypatch):
     monkeypatch.setenv("HOME", str(data.parent))
     assert "alice" in run("keys", "list", "--data-dir=~/data")
     assert "alice" in run("keys", "list", "--config=~/memsieve.yaml")
+    with pytest.raises(UserError, match="no such home folder"):
+        run("keys", "list", "--data-dir=~.memsieve")
 
 
 def test_a_desktop_clients_data_is_pointed_to(tmp_path, monkeypatch):
