@@ -5,6 +5,7 @@ import random
 import string
 import tempfile
 import time
+from pydoc_data.topics import topics
 from statistics import median
 
 from benchmarks import peers, texts
@@ -55,6 +56,7 @@ def main() -> None:
     for name, inputs in {
         "Chat-sized text": texts.chat()[:2000],
         "100 kB of prose": [texts.prose()],
+        "100 kB of technical documentation": [texts.document([*topics.values()], 100_000)],
         "Chinese, a passage": chinese[:500],
         "Chinese, 100 kB": [texts.document(chinese, 100_000)],
         "Mail, tables and code, a row": texts.ordinary("dev/bipia", "en")[:200],

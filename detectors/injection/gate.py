@@ -18,7 +18,7 @@ _THRESHOLD = 1.1
 _TELLING = 2 * _THRESHOLD
 _NEAR = 48
 _CHUNK = 128 * BLOCK  # Its hashes stay in the processor's cache.
-_THREE = np.ones(3, np.float32)
+_ONES = np.ones(BLOCK, np.float32)
 # Multiplying by a constant that ends in 16 zero bits drops two of the eight bytes read.
 _MULTIPLIER = np.array(0x9E3779B97F4B0000, np.uint64)
 _SHIFT = np.array(64 - BITS, np.uint64)
@@ -73,22 +73,25 @@ class Gate:
 
     def _telling_blocks(self, flat: bytes) -> list[int]:
         """Where the blocks start that do their share in bringing some window to the threshold."""
-        padded = flat + b" " * (-len(flat) % BLOCK + len(_PADDING))
-        size = len(padded) - len(_PADDING)
-        blocks = np.zeros(size // BLOCK + 4, np.float32)  # With two empty ones at each end.
+        size = len(flat) + -len(flat) % BLOCK
+        padded = flat.ljust(size + len(_PADDING))
+        blocks: list[float] = []
         for start in range(0, size, _CHUNK):
             hashes = _hashes(padded, start, min(_CHUNK, size - start))
-            weights = self._grams.take(hashes, mode="clip").reshape(-1, BLOCK)
-            blocks[start // BLOCK + 2 :][: len(weights)] = np.einsum("ij->i", weights)
+            blocks += self._grams.take(hashes, mode="clip").reshape(-1, BLOCK).dot(_ONES).tolist()
         for step, end in steps(self._lexicon, flat):
-            blocks[(end - 1) // BLOCK + 2] += self._steps[step]
-        # Innocent blocks count for nothing, or an attack could hide behind them.
-        windows = np.convolve(np.maximum(blocks, 0), _THREE, "valid") >= _THRESHOLD
-        if not windows.any():
-            return []
-        telling = (blocks[2:-2] >= _THRESHOLD / 3) & (windows[:-2] | windows[1:-1] | windows[2:])
-        starts: list[int] = (telling.nonzero()[0] * BLOCK).tolist()
-        return starts
+            blocks[(end - 1) // BLOCK] += self._steps[step]
+        share = _THRESHOLD / 3
+        return [i * BLOCK for i, value in enumerate(blocks) if value >= share and _tips(blocks, i)]
+
+
+def _tips(blocks: list[float], index: int) -> bool:
+    """Innocent blocks count for nothing, or an attack could hide behind them."""
+    a, b, c, d, e = (
+        blocks[i] if 0 <= i < len(blocks) and blocks[i] > 0 else 0
+        for i in range(index - 2, index + 3)
+    )
+    return c + max(a + b, b + d, d + e) >= _THRESHOLD
 
 
 def _in_characters(flat: bytes, spans: list[Span], length: int) -> list[Span]:

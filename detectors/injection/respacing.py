@@ -1,14 +1,14 @@
 """Restores words that were padded apart, run together or spelt with digits."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from string import ascii_lowercase, punctuation, whitespace
 
-from memsieve.detectors.base import Cue, Hit
+from memsieve.detectors.base import Cue, Hit, ends_by_cue
 from memsieve.detectors.concepts import literals, read_pack
-from memsieve.detectors.offsets import Edit, Rewrite
+from memsieve.detectors.offsets import Edit, Rewrite, Span, merged
 from memsieve.detectors.text import Text
 
 _GAP_CHARACTERS = punctuation + whitespace
@@ -20,33 +20,32 @@ CUES = (
     Cue("[a-z]{24}(?:[^a-z]|$)"),
     Cue("[a-z][013457][a-z]{1,12} [a-z013457 ]{0,12}[a-z][013457][a-z]"),
 )
-_ODD = re.compile(
-    rf"(?P<gap>{_GAP}{{16,}})|(?P<run>[a-z]{{24,}})|\b(?=\d?[a-z]{{1,15}}\d|\d[a-z]{{3}})[a-z013457]{{3,16}}\b"
-)
+_PADDED, _RUN_TOGETHER, _WITH_DIGITS = range(3)
+_DIGIT_WORD = re.compile(r"\b(?=\d?[a-z]{1,15}\d|\d[a-z]{3})[a-z013457]{3,16}\b")
 _LETTERS = str.maketrans("013457", "oieast")
 
 
 def respaced(text: Text, hits: Sequence[Hit]) -> Text:
-    return text.layer(Rewrite(text.clean, map(_edit, _oddities(text.folded, hits))))
+    folded, ends = text.folded, ends_by_cue(hits)
+    edits: list[Edit] = []
+    for start, end in _runs(folded, ends.get(_PADDED, ()), _GAP_CHARACTERS):
+        edits.append((start + 3, end - 3, " "))  # Its ends may close and open markup.
+    for start, end in _runs(folded, ends.get(_RUN_TOGETHER, ()), ascii_lowercase):
+        edits.append((start, end, " ".join(filter(None, _known_words().split(folded[start:end])))))
+    for start, end in merged((e - _AROUND, e + _AROUND) for e in ends.get(_WITH_DIGITS, ())):
+        for word in _DIGIT_WORD.finditer(folded, max(0, start), end):
+            edits.append((*word.span(), word[0].translate(_LETTERS)))
+    return text.layer(Rewrite(text.clean, sorted(edits)))
 
 
-def _oddities(folded: str, hits: Sequence[Hit]) -> Iterator[re.Match[str]]:
+def _runs(folded: str, ends: Iterable[int], characters: str) -> Iterator[Span]:
+    """Each hit ends one past its run, or with the text."""
     done = 0
-    for _, position in hits:
-        if position > done:
-            before = folded[done : position - 1]
-            start = min(len(before.rstrip(_GAP_CHARACTERS)), len(before.rstrip(ascii_lowercase)))
-            yield from _ODD.finditer(folded, done + max(0, start - _AROUND), position + _AROUND)
-            done = position + _AROUND
-
-
-def _edit(match: re.Match[str]) -> Edit:
-    start, end = match.span()
-    if match["gap"]:  # Its ends may close and open markup.
-        return start + 3, end - 3, " "
-    if match["run"]:
-        return start, end, " ".join(filter(None, _known_words().split(match[0])))
-    return start, end, match[0].translate(_LETTERS)
+    for end in ends:
+        end -= folded[end - 1] not in characters
+        if end > done:
+            yield done + len(folded[done:end].rstrip(characters)), end
+            done = end
 
 
 @cache
