@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import translate
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from memsieve.detectors.text import fold
 from memsieve.rules.operation import Channel, Item, Kind, Operation
@@ -33,7 +34,7 @@ def plain(name: str) -> str:
     return (name.lower() if name.isascii() else fold(name)).strip()
 
 
-class Context(NamedTuple):
+class Context(Struct, frozen=True):
     kind: Kind
     channel: Channel
     principal: str

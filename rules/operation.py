@@ -1,9 +1,10 @@
 """What a policy is asked about: an operation, and the items and fields it carries."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+
+from msgspec import Struct
 
 
 class Kind(StrEnum):
@@ -50,8 +51,7 @@ class Field(NamedTuple):
     """An id or a subject: it can get its item refused, but redaction leaves it alone."""
 
 
-@dataclass(slots=True)
-class Item:
+class Item(Struct):
     """One memory, or the part of a message that belongs to no memory."""
 
     fields: Sequence[Field]
@@ -65,8 +65,7 @@ class Item:
     """Where partitions nest, as a namespace's labels do, the others that it lies in."""
 
 
-@dataclass(slots=True)
-class Operation:
+class Operation(Struct):
     kind: Kind
     items: Sequence[Item]
     principal: str = "local"

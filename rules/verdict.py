@@ -5,6 +5,8 @@ from enum import StrEnum
 from types import MappingProxyType
 from typing import NamedTuple
 
+from msgspec import Struct
+
 
 class Action(StrEnum):
     """Mildest first."""
@@ -54,7 +56,7 @@ class ItemVerdict(NamedTuple):
 CLEAN = ItemVerdict()
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, frozen=True):
     action: Action
     would_be: Action
     items: Sequence[ItemVerdict]

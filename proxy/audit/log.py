@@ -79,15 +79,13 @@ class AuditLog:
 
         Fails with `Overloaded`, `DatabaseError` or `QuarantineFull`.
         """
-        if self._stamp[0] != self._seen:
-            self._take_notice()
+        self._take_notice()
         parcels = [*map(self.quarantine.pack, held)] if held else ()
         return self._writer.submit((self._sealer.decision(decision), parcels, ()))
 
     def conclude(self, decision: Decision, outcome: Outcome) -> None:
         """Add the backend's answer to a recorded decision, with one of the next batches."""
-        if self._stamp[0] != self._seen:
-            self._take_notice()
+        self._take_notice()
         self._outcomes.append(self._sealer.outcome(decision, outcome))
         if self._outcome_timer is None:
             self._outcome_timer = self._loop.call_later(_OUTCOME_SECONDS, self._send_outcomes)
@@ -96,8 +94,7 @@ class AuditLog:
         self, decision: Decision, outcome: Outcome, held: Sequence[Held] = ()
     ) -> asyncio.Future[None]:
         """`conclude`, with the promises and the failures of `record`."""
-        if self._stamp[0] != self._seen:
-            self._take_notice()
+        self._take_notice()
         parcels = [*map(self.quarantine.pack, held)]
         return self._writer.submit((None, parcels, [self._sealer.outcome(decision, outcome)]))
 
@@ -123,8 +120,9 @@ class AuditLog:
         await self.close()
 
     def _take_notice(self) -> None:
-        self._seen = self._stamp[0]
-        self._sealer.drop_keys()
+        if self._stamp[0] != self._seen:
+            self._seen = self._stamp[0]
+            self._sealer.drop_keys()
 
     def _send_outcomes(self) -> None:
         self._outcome_timer = None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from copy import replace
 
 from memsieve.proxy.profiles.profile import Use
 from memsieve.proxy.profiles.reading import Entry, Reading

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Collection
-from copy import deepcopy
-from dataclasses import dataclass, replace
+from copy import deepcopy, replace
+from dataclasses import dataclass
 from typing import Any
 
 from memsieve.proxy.exchange import Backend, Refusal, Request

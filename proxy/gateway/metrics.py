@@ -1,13 +1,12 @@
 """The gateway's Prometheus metrics. Labels come from small fixed sets, never from traffic."""
 
-import collections
 from collections.abc import Iterable, Sequence
 from functools import cache
 from operator import attrgetter
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
-from memsieve.rules.verdict import Match
+from memsieve.rules.verdict import Action, Match
 
 _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10, 60)
 _SCORES = tuple(step / 20 for step in range(1, 21))
@@ -54,8 +53,10 @@ class Metrics:
         )
 
     def count(self, matches: Sequence[Match], scores: Iterable[tuple[str, float]]) -> None:
-        if matches:
-            for (rule, action, observed), n in collections.Counter(map(_labels, matches)).items():
-                self._rule_matches(rule, action.value, "observe" if observed else "enforce").inc(n)
+        counts: dict[tuple[str, Action, bool], int] = {}
+        for labels in map(_labels, matches):
+            counts[labels] = counts.get(labels, 0) + 1
+        for (rule, action, observed), n in counts.items():
+            self._rule_matches(rule, action, "observe" if observed else "enforce").inc(n)
         for detector, score in scores:
             self._scores(detector).observe(score)

@@ -6,7 +6,7 @@ are put to each of those.
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
-from dataclasses import replace
+from copy import replace
 from typing import Any
 
 from memsieve.proxy.db import portions

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Collection
-from dataclasses import replace
+from copy import replace
 from itertools import accumulate, compress
 
 from memsieve.proxy.gateway import vectors

@@ -23,6 +23,8 @@ _JSON = "application/json"
 _FORM = "application/x-www-form-urlencoded"
 _ABOUT_THE_OLD_BYTES = ("ETag", "Content-MD5", "Digest", "Content-Digest", "Repr-Digest")
 _UTF8 = ("utf-8", "utf8", "us-ascii")
+_MOSTLY_NUMBERS = 200
+"""Bytes for each quote, past which counting strings is quicker than writing the JSON out again."""
 _encode_json = msgspec.json.Encoder().encode
 _decode_json = msgspec.json.Decoder().decode
 
@@ -162,13 +164,24 @@ def decode_json(data: bytes) -> Any:
     """Parse JSON, refusing an object that repeats a key: parsers differ on which one counts."""
     try:
         value = _decode_json(data)
-        again = _encode_json(value)
+        # A repeated key is dropped by the parser, so the value holds fewer strings than the bytes.
+        quotes = _count_quotes(data)
+        if len(data) > _MOSTLY_NUMBERS * quotes and 2 * _count_strings(value) == quotes:
+            return value
+        if _count_quotes(_encode_json(value)) == quotes:
+            return value
     except RecursionError:
         raise Refusal(400, "too_deep", "the JSON is nested past the depth limit") from None
-    # A repeated key is dropped by the parser, so the value holds fewer strings than the bytes.
-    if again != data and _count_quotes(again) != _count_quotes(data):
-        raise Refusal(400, "duplicate_key", "a JSON object holds the same key twice")
-    return value
+    raise Refusal(400, "duplicate_key", "a JSON object holds the same key twice")
+
+
+def _count_strings(value: Any) -> int:
+    """At most their number: a list that starts like a vector is not looked into."""
+    if type(value) is dict:
+        return len(value) + sum(map(_count_strings, value.values()))
+    if type(value) is list and value and type(value[0]) not in (float, int):
+        return sum(map(_count_strings, value))
+    return type(value) is str
 
 
 def _count_quotes(data: bytes) -> int:

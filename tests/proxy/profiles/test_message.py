@@ -57,3 +57,12 @@ def test_another_parser_reads_what_was_screened_or_it_is_refused(document, escap
             decode_json(data)
     else:
         assert decode_json(data) == json.loads(data)
+
+
+def test_a_repeated_key_is_found_among_vectors():
+    vector = ", ".join(["0.123456789"] * 1000)
+    inside = f'{{"v": [{vector}, {{"a": "x"}}], "b": "y"}}'
+    assert decode_json(inside.encode())["v"][-1] == {"a": "x"}
+    for repeated in (inside.replace('"b"', '"v"'), inside.replace('"x"', '"x", "a": 1')):
+        with pytest.raises(Refusal, match="same key twice"):
+            decode_json(repeated.encode())
