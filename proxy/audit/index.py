@@ -22,8 +22,8 @@ from memsieve.proxy.db import Connection, marks, portions
 
 LOCK = "audit index"
 
-# These are all in memory, unsealed. More at a time are no quicker.
-_ROWS_AT_ONCE = 500
+# Few enough to die young: with more, the garbage collector costs more than the queries saved.
+_ROWS_AT_ONCE = 200
 _MOST_SEGMENTS_AT_ONCE = 32
 
 Clause = Sequence[Name]
