@@ -23,7 +23,7 @@ class Classifier:
             from huggingface_hub import hf_hub_download
             from tokenizers import Tokenizer, Truncation
         except ImportError as error:
-            raise ImportError(f"{error}; install memsieve[onnx] to use a classifier") from error
+            raise ImportError(f"{error}; a classifier needs memsieve's onnx extra") from error
 
         def fetch(name: str) -> str:
             if not Path(model).is_dir():

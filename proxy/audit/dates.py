@@ -25,6 +25,8 @@ _LENGTHS = {
 }
 _AGO = re.compile(r"(?:last |now ?- ?|-)?(\d+(?:\.\d+)?) ?([a-z]+)(?: ago)?")
 _EPOCH = re.compile(r"@?(\d{10})(\d{3}|\.\d+)?")
+# Taiwan counts years from 1912, and no other calendar in use has a year of three digits.
+_ROC_YEAR = re.compile(r"(?:民[國国] ?)?(1\d\d)(?=[-/.年] ?\d\d?[-/.月] ?\d)")
 _DAYS_BACK = {"today": 0, "yesterday": 1, "今天": 0, "昨天": 1}
 _REWRITES = [
     (r"(\d{4})[年.] ?(\d\d?)[月.] ?(\d\d?)[日號号]?", r"\1-\2-\3 "),
@@ -62,6 +64,8 @@ def _read(typed: str, end: bool, now: datetime) -> datetime:
         return datetime.fromtimestamp(float(f"{epoch[1]}.{(epoch[2] or '0').lstrip('.')}"), UTC)
     if word in _DAYS_BACK:
         typed = f"{(now - timedelta(days=_DAYS_BACK[word])).date()} {typed[len(word) :]}"
+    if roc := _ROC_YEAR.match(typed):
+        typed = f"{int(roc[1]) + 1911}{typed[roc.end() :]}"
     for pattern, replacement in _REWRITES:
         typed = re.sub(pattern, replacement, typed)
     if len(typed) > 80 or _NOT_A_DATE.search(typed):

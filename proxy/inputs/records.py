@@ -14,6 +14,7 @@ from memsieve.proxy.inputs.rows import JSON_LINES, parse_json
 
 _Lines = Iterator[tuple[int, str]]
 
+_has_number = re.compile(r"\d{3}").search
 _JSON_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:)?|(-?[0-9][0-9.eE+-]*)|([\[\]{}])|\r\n?|\n')
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _DELIMITERS = ",;\t|"
@@ -101,6 +102,7 @@ def _table(path: Path, lines: _Lines) -> Iterator[Record]:
     texts = (line for _, line in lines)
     sample = list(islice(texts, _SAMPLE_LINES))
     headings: list[str] = []
+    settled = False
     line = 1
     try:
         delimiter, width = _layout(sample)
@@ -109,12 +111,18 @@ def _table(path: Path, lines: _Lines) -> Iterator[Record]:
             for cell, name in zip(row, chain(headings, [""] * len(row)), strict=False):
                 if cell:
                     yield Record(cell, line, name)
-            # A title row has one cell, even when a spreadsheet pads it to the table's width.
-            if not headings and len(row) >= width and sum(map(bool, row)) >= min(width, 2):
-                headings = [cell.strip() for cell in row]
+            if len(row) >= width and not settled and sum(map(bool, row)) >= min(width, 2):
+                settled = bool(headings) and not _heads_better(row, headings)
+                headings = headings if settled else [cell.strip() for cell in row]
             line = reader.line_num + 1
     except csv.Error:
         raise files.too_long(path, line) from None
+
+
+def _heads_better(row: list[str], above: list[str]) -> bool:
+    """A spreadsheet pads a title, or a row of group names, to the table's width."""
+    is_title = above.count("") > 1 or any(map(_has_number, above))
+    return is_title and row.count("") < above.count("") and not any(map(_has_number, row))
 
 
 def _layout(sample: list[str]) -> tuple[str, int]:

@@ -81,7 +81,7 @@ class _Onnx:
             from tokenizers import Padding, Tokenizer, Truncation
         except ImportError:
             raise ConfigError(
-                "store.embeddings: a local model needs ONNX Runtime; install memsieve[onnx]"
+                "store.embeddings: a local model needs ONNX Runtime; install memsieve's onnx extra"
             ) from None
         onnxruntime.disable_telemetry_events()
         try:

@@ -9,6 +9,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from memsieve.detectors.text import fold
+
 TERM = np.dtype("<u4")
 
 # Scripts written without spaces (Thai, Lao, kana, Han), and Korean, whose particles join words.
@@ -59,6 +61,7 @@ def _hashes(text: str, *, is_query: bool) -> Iterator[int]:
         if word:
             yield from _cached_word(word) if len(word) <= _LONGEST_CACHED else _word(word)
         else:
+            run = fold(run)  # so that Traditional and Simplified Chinese find each other
             # A query of two characters is one word: 偏好 should not find 你好.
             singles = "" if is_query and len(run) == 2 else run
             yield from (crc32(term.encode()) for term in (*_pairs(run), *singles))

@@ -80,3 +80,17 @@ def test_a_folder_includes_hidden_notes_but_not_tools_files(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     assert find_files([tmp_path]) == ([tmp_path / "b.csv", tmp_path / ".agent/notes.MD"], 1)
+
+
+@pytest.mark.parametrize(
+    ("top", "first"),
+    [
+        ("", ""),
+        ("Export,2027-01-08,,\n", ""),
+        ("Account,,Access,\n", "id"),
+        ("Users,v2,2027-01-08,\n,,,\n", "id"),
+    ],
+)
+def test_a_wide_title_is_not_taken_for_the_headings(read, top, first):
+    cells = read("a.csv", f"{top}{first},name,password,role\n1,ann,tulip,dev\n2,bob,acorn,ops\n")
+    assert [text for text, _, name in cells if name == "password"] == ["tulip", "acorn"]

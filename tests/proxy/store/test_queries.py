@@ -18,7 +18,7 @@ async def test_keyword_search_handles_chinese_codes_and_versions(store):
     ]
     for content in memories:
         await store.add(content)
-    for query in ("茶", "偏好", "乌龙茶"):
+    for query in ("茶", "偏好", "乌龙茶", "烏龍"):
         assert await store.found(query) == [memories[0]]
     assert (await store.found("他喜欢什么茶？"))[0] == memories[0]
     assert await store.found("err-4021") == await store.found("18.2.0") == memories[2:4]
