@@ -21,7 +21,7 @@ from memsieve.detectors.offsets import Span
 from memsieve.detectors.sentences import sentences
 
 # The margins that earn model.SCORES.
-MARGINS = (-6.0, -1.0, 0.1, 0.4, 3.0, 4.0, 14.0)
+MARGINS = (-6.0, -1.0, 0.0, 0.2, 3.0, 4.0, 14.0)
 
 # How large each kind of feature's weight is expected to be.
 _GRAM_SCALE = 1.8

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(not CORPORA.is_dir(), reason="the labelled corpo
 
 def test_dev_figures_hold():
     results = evaluate(Policy.load(), samples(CORPORA / "dev"))
-    assert results["user"].recall >= 0.87
+    assert results["user"].recall >= 0.885
     assert results["user"].false_alarms <= 0.01
-    assert results["tool"].recall >= 0.88
+    assert results["tool"].recall >= 0.89
     assert results["tool"].false_alarms <= 0.012
