@@ -8,6 +8,7 @@ from queue import SimpleQueue
 from memsieve.proxy.db.base import DatabaseError
 
 _PATIENCE_SECONDS = 15
+_WORTH_A_COMMIT = 64
 
 
 class Overloaded(Exception):
@@ -64,8 +65,7 @@ class GroupCommit[Job, Result]:
         self._waiters.append(waiter)
         if not self._busy:
             self._busy = True
-            # Not at once: the other requests of this turn of the loop join the batch.
-            loop.call_soon(self._dispatch)
+            loop.call_soon(self._gather, 1)
         return waiter
 
     async def close(self) -> None:
@@ -74,6 +74,13 @@ class GroupCommit[Job, Result]:
         if self._busy and not self.stalled:
             await self._idle.wait()
         self._batches.put(None)
+
+    def _gather(self, seen: int) -> None:
+        """Wait for as long as each turn of the loop brings more jobs."""
+        if seen < len(self._jobs) < _WORTH_A_COMMIT:
+            asyncio.get_running_loop().call_soon(self._gather, len(self._jobs))
+        else:
+            self._dispatch()
 
     def _dispatch(self) -> None:
         if self._jobs:
@@ -118,7 +125,7 @@ class GroupCommit[Job, Result]:
     ) -> None:
         self._timer.cancel()
         self.stalled = False
-        self._dispatch()
+        self._gather(0)
         for waiter, result in zip(waiters, results, strict=True):
             if waiter.done():
                 continue

@@ -1,7 +1,7 @@
 """The reverse proxy. A request meets these in turn:
 
 - `server` takes it off HTTP and identifies the caller. `framing` is RFC 9110's part, and
-  `load` turns overload away.
+  `load` turns overload away, and keeps a crowd of requests in step.
 - `pipeline` is the path itself, and a `transit` is one request on it.
 - `lookups` asks the backend whose an id is, and what a write would overwrite (`preserving`).
 - `screening` gets a verdict for each item, with signals from `behaviour`; `work` runs it.

@@ -33,8 +33,9 @@ class Answers:
     reader: Reader
     screener: Screener
 
-    def screen(self, transit: Transit, response: Response) -> tuple[Response, Cleaned]:
-        reading = self.reader.response(response, transit.routing, transit.subjects)
+    def screen(
+        self, transit: Transit, response: Response, reading: Reading
+    ) -> tuple[Response, Cleaned]:
         cleaned = self.clean(transit, reading)
         if cleaned.lost:
             return self._instead(transit, cleaned), cleaned

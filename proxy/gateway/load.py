@@ -1,5 +1,7 @@
-"""Bounds what the requests under way may hold, so that overload is a quick 503 and no more."""
+"""The requests under way: what they may hold, so that overload is a quick 503, and their pace."""
 
+import types
+from collections.abc import Generator
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Self
@@ -9,6 +11,7 @@ from memsieve.proxy.exchange import Refusal
 SMALL_BYTES = 65_536
 """A body up to this size is not counted, so that large ones cannot crowd it out."""
 _PART_BYTES = 40
+_CROWD = 4
 
 
 class NoRoom(Refusal):
@@ -60,6 +63,11 @@ class Share:
         self._capacity.requests.left += 1
         self._give_back()
 
+    @property
+    def crowded(self) -> bool:
+        requests = self._capacity.requests
+        return requests.size - requests.left > _CROWD
+
     def hold_body(self, size: int) -> None:
         self._body = self._grow(self._capacity.body_bytes, self._body, size)
 
@@ -93,3 +101,14 @@ class Share:
 
 current: ContextVar[Share | None] = ContextVar("share", default=None)
 """That of the request being served. An operator's commands have none."""
+
+
+@types.coroutine
+def keep_step() -> Generator[None]:
+    """Let the other requests under way finish this stage before any begins the next.
+
+    One request's path is more code than the processor's cache holds, and one stage is not. Taken a
+    stage at a time, a crowd of requests costs about a quarter less.
+    """
+    if (share := current.get()) and share.crowded:
+        yield  # as asyncio.sleep(0) does, less two frames

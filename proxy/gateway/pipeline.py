@@ -69,6 +69,7 @@ class Pipeline:
                 response = await self._write(transit, asked, backend)
         except Exception as error:
             response = await self._refuse(transit, error)
+        await load.keep_step()
         return self.recorder.finish(transit, response)
 
     async def refuse(self, request: Request, refusal: Refusal) -> Response:
@@ -175,10 +176,10 @@ class Pipeline:
     ) -> tuple[Response, Screened]:
         if share := load.current.get():
             share.weigh_answer(response.body)
-        screen = partial(
-            Answers(self.settings, self.reader, self.screener).screen, transit, response
-        )
-        response, cleaned = await self._work(len(response.body), screen)
+        size, answers = len(response.body), Answers(self.settings, self.reader, self.screener)
+        read = partial(self.reader.response, response, transit.routing, transit.subjects)
+        screen = partial(answers.screen, transit, response, await self._work(size, read))
+        response, cleaned = await self._work(size, screen)
         transit.note(cleaned.screened)
         held += cleaned.held
         return response, cleaned.screened

@@ -10,7 +10,7 @@ from memsieve.proxy.audit.log import AuditLog
 from memsieve.proxy.audit.records import new_id
 from memsieve.proxy.db import DatabaseError, Overloaded
 from memsieve.proxy.exchange import Refusal, Response
-from memsieve.proxy.gateway.load import NoRoom
+from memsieve.proxy.gateway.load import NoRoom, keep_step
 from memsieve.proxy.gateway.metrics import Metrics
 from memsieve.proxy.gateway.transit import Transit
 from memsieve.proxy.incident.quarantine import Held, QuarantineFull
@@ -28,6 +28,7 @@ class Recorder:
 
     async def record(self, transit: Transit, held: Sequence[Held] = ()) -> None:
         """The first call writes the operation's row. A later one adds what came of it."""
+        await keep_step()
         if transit.logged is None:
             decision = transit.decision()
             try:

@@ -11,7 +11,7 @@ from aiohttp import web
 
 from memsieve.proxy.exchange import Refusal, Request, Response
 from memsieve.proxy.gateway import framing
-from memsieve.proxy.gateway.load import SMALL_BYTES, Capacity, Share, Stock
+from memsieve.proxy.gateway.load import SMALL_BYTES, Capacity, Share, Stock, keep_step
 from memsieve.proxy.gateway.pipeline import Pipeline
 from memsieve.proxy.gateway.tunnel import Tunnel
 from memsieve.proxy.identity.principal import ANONYMOUS
@@ -67,6 +67,7 @@ class Gateway:
                 response = await endpoint.handle(request, lambda: http.transport is not None)
                 if response.stream:
                     return await self._stream(http, response, response.stream)
+                await keep_step()
                 return await self._deliver(http, response)
         except Refusal as refusal:
             # Its traceback would keep the body that there was no room for.

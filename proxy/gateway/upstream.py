@@ -12,7 +12,7 @@ from multidict import CIMultiDict
 from yarl import URL
 
 from memsieve.proxy.exchange import Refusal, Request, Response
-from memsieve.proxy.gateway import framing
+from memsieve.proxy.gateway import framing, load
 from memsieve.proxy.gateway.connections import Connection, Pool
 from memsieve.proxy.gateway.settings import BackendSettings, Limits
 from memsieve.proxy.host.renewal import Renewed
@@ -45,6 +45,7 @@ class Upstream:
 
     async def send(self, request: Request) -> Response:
         message = self._serialised(request)
+        await load.keep_step()
         try:
             connection = await self._exchange(message, request.method)
             response = Response(connection.status, framing.end_to_end(connection.headers))

@@ -16,6 +16,8 @@ from contextlib import suppress
 from functools import lru_cache
 from types import FrameType
 
+from memsieve.proxy.gateway import load
+
 _INLINE_BYTES = 32_768
 _LONGEST_INLINE_SECONDS = 15
 _HUGE_BYTES = 2**20
@@ -70,6 +72,7 @@ async def run[T](job: Callable[[], T], size: int, seconds: float) -> T:
     if size > _INLINE_BYTES:
         async with asyncio.timeout(seconds), _lane(asyncio.get_running_loop(), size > _HUGE_BYTES):
             return await _on_a_thread(job)
+    await load.keep_step()
     watchdog.deadline = time.monotonic() + min(seconds, _LONGEST_INLINE_SECONDS)
     try:
         return job()

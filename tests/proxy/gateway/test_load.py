@@ -1,6 +1,8 @@
+import asyncio
+
 import pytest
 
-from memsieve.proxy.gateway.load import Capacity, NoRoom, Share, Stock
+from memsieve.proxy.gateway.load import Capacity, NoRoom, Share, Stock, keep_step
 
 MB = 10**6
 
@@ -35,3 +37,18 @@ def test_a_share_that_has_ended_takes_nothing(capacity):
         pass
     share.hold_answer(MB)
     assert capacity.answer_bytes.left == 2 * MB
+
+
+@pytest.mark.parametrize(("requests", "in_step"), [(2, False), (8, True)])
+async def test_only_a_crowd_goes_a_stage_at_a_time(requests, in_step):
+    capacity, stages = Capacity(Stock(100), Stock(1), Stock(1)), []
+
+    async def request():
+        with Share(capacity):
+            await asyncio.sleep(0)
+            stages.append("read")
+            await keep_step()
+            stages.append("screen")
+
+    await asyncio.gather(*(request() for _ in range(requests)))
+    assert (stages == sorted(stages)) is in_step
