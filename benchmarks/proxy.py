@@ -18,8 +18,8 @@ import uvloop
 
 from benchmarks import load, texts
 
-ROUNDS = 3
-SECONDS = 3
+ROUNDS = 21
+SECONDS = 0.5
 MEMSIEVE = str(Path(sys.executable).with_name("memsieve"))
 
 
@@ -82,7 +82,7 @@ def memsieve(folder: str, upstream: str | None = None, *options: str):
 async def race(urls: dict[str, str], requests, connections: int) -> dict[str, load.Result]:
     """The median round of each. They take turns, so that a noisy moment hits them alike."""
     rounds = {name: [] for name in urls}
-    for seconds in (1, *[SECONDS] * ROUNDS):
+    for seconds in (2, *[SECONDS] * ROUNDS):
         for name, url in urls.items():
             result = await load.drive(url, requests, connections, seconds)
             assert result.statuses[200] > 0.98 * len(result.latencies), (name, result.statuses)

@@ -1,4 +1,4 @@
-"""Time to `--help` and to the first answered request, and the idle server's memory."""
+"""Time to `--help` and to a ready server, and the idle server's memory."""
 
 import asyncio
 import re

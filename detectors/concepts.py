@@ -9,6 +9,7 @@ import re
 import string
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from importlib.resources.abc import Traversable
 from itertools import product
 from typing import Any
@@ -79,11 +80,15 @@ class Lexicon:
         self.concept_of = [index[concept] for concept, _ in entries]
         self.length_of = [len(literal) for _, literal in entries]
         self._database = hyperscan.Database()
-        self._database.compile(
+        # It takes most of a second, without the GIL, so the rest of a start can go on meanwhile.
+        compiler = ThreadPoolExecutor(1)
+        self._compiled = compiler.submit(
+            self._database.compile,
             expressions=[literal for _, literal in entries],
             ids=list(range(len(entries))),
             literal=True,
         )
+        compiler.shutdown(wait=False)
         self._local = threading.local()
 
     def find(self, flat: bytes) -> list[Match]:
@@ -91,6 +96,7 @@ class Lexicon:
         try:
             scratch = self._local.scratch
         except AttributeError:
+            self._compiled.result()
             scratch = self._local.scratch = hyperscan.Scratch(self._database)
         matches: list[Match] = []
         self._database.scan(flat, _collect, 0, matches, scratch)

@@ -54,6 +54,7 @@ async def running(config: Config, share: Share | None = None) -> AsyncIterator[R
         service = await stack.enter_async_context(
             open_service(config, share.folder if share else None)
         )
+        service.live.policy.findings("Returns once the word lists are compiled.")
         await stack.enter_async_context(on_duty(service))
         if ports.admin:
             admin = web.AppRunner(admin_app(service), access_log=None, shutdown_timeout=1)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from memsieve.detectors.base import Cue, Detector, Finding, Hit, ends_by_cue
 from memsieve.detectors.offsets import Span
 from memsieve.detectors.secrets.formats import FORMS, PREFIXES, find_form, find_prefixed
-from memsieve.detectors.secrets.labelled import LABELS, find_beside, find_under_key
+from memsieve.detectors.secrets.labelled import LABELS, find_beside, find_under_key, may_be_label
 from memsieve.detectors.text import Text, fold
 
 _BY_FORM = 0.95
@@ -35,7 +35,7 @@ class SecretsDetector(Detector):
     always = True  # The label may be the JSON key, which no cue sees.
 
     def detect(self, text: Text, hits: Sequence[Hit]) -> list[Finding]:
-        if not (hits or text.name):
+        if not (hits or may_be_label(text.name)):
             return []
         found = list(_find(text, hits))
         # A key with a known form is usually labelled as well, and a long label ends in a short one.
@@ -50,7 +50,7 @@ class SecretsDetector(Detector):
 
 
 def _find(text: Text, hits: Sequence[Hit]) -> Iterator[tuple[str, Span, float]]:
-    if text.name and not text.depth:
+    if may_be_label(text.name) and not text.depth:
         for label, span in find_under_key(text):
             yield label.type, span, _BY_LABEL
     for cue, ends in ends_by_cue(hits).items():

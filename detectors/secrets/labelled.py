@@ -112,12 +112,19 @@ def find_beside(text: Text, label: Label, end: int) -> Span | None:
     return None
 
 
+def _spellings(key: str) -> tuple[str, str]:
+    """The end of a JSON key, less any number: with its case, and folded."""
+    name = key[-_LONGEST_KEY_NAME:].rstrip("0123456789_")
+    return (name, name.lower()) if name.isascii() else (fold(name),) * 2
+
+
+def may_be_label(key: str) -> bool:
+    return bool(key) and _spellings(key)[1].endswith(_LABEL_WORDS)
+
+
 def find_under_key(text: Text) -> Iterator[tuple[Label, Span]]:
     """The whole string, if the JSON key that holds it says that it is a secret."""
-    name = text.name[-_LONGEST_KEY_NAME:].rstrip("0123456789_")
-    folded = name.lower() if name.isascii() else (name := fold(name))
-    if not folded.endswith(_LABEL_WORDS):
-        return
+    name, folded = _spellings(text.name)
     value = text.clean.strip()
     start = text.clean.find(value)
     if not value or shapes.is_stand_in(value):

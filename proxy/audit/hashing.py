@@ -41,8 +41,11 @@ class Hashes:
 
     def fingerprint(self, text: str) -> str:
         """Stands for a text in the log, whatever its case and white space."""
+        plain = text.casefold().strip()
+        if "  " in plain or not plain.isprintable():  # A space is the only printable white space.
+            plain = " ".join(plain.split())
         state = self._fingerprint()
-        state.update(" ".join(text.casefold().split()).encode(errors="surrogatepass"))
+        state.update(plain.encode(errors="surrogatepass"))
         return state.hexdigest()
 
     def term(self, *parts: str) -> int:

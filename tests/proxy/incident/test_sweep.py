@@ -133,6 +133,6 @@ async def test_of_two_workers_one_sweeps_on_schedule(front, backend, database_ur
         schedule = {"sweep": {"every_hours": 1, "apply": True}}
         proxy = await front("langgraph", incident=schedule, audit={"database": database_url})
     async with asyncio.timeout(30):
-        while not (acts := [r for r in await decisions(proxy) if r["operation"] == "admin"]):
+        while not (acts := [r for r in await decisions(proxy) if r["route"] == "sweep"]):
             await asyncio.sleep(0.05)
     assert len(acts) == 1 and items["alice", "a"] == {"text": REDACTED}
