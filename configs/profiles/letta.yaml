@@ -29,7 +29,6 @@ quotes:
 stock:
   - 59fb6517406d727a3ca85c0c9bbc58d8b68627d4d73a988fb8ca1e2285061788
   - 63f4741b4dc99ba7fe00ca3a6da25d02dd11b97ac4c54f6a1c463b3ff3a9b14c
-  - dc91d769045855a5a0825097516febc58a22f893a03fecfa4a3e35ad62f03b78 # the name of a stock tool
 
 calls:
   agent: {route: "GET /v1/agents/{agent}", query: {include: agent.blocks}}
@@ -61,7 +60,7 @@ shapes:
   after: &after {after: query.after}
   block: &block {id: "{id}", key: "{label}", text: value, read_only: read_only}
   passage: &passage {id: "{id}", text: text, vector: embedding}
-  tool: &tool {id: "{id}", prompts: [description, source_code]}
+  tool: &tool {id: "{id}", prompts: [name, description, source_code]}
   agent: &agent
     id: "{id}"
     subject: "agent:{id}"
@@ -603,7 +602,7 @@ routes:
       - PUT /{api}/tools/
       - PATCH /{api}/tools/{tool}
     operation: write
-    request: {prompts: [description, source_code]}
+    request: {prompts: [name, description, source_code]}
     response: *one_tool
     empty: *held
 
