@@ -168,7 +168,7 @@ def decode_json(data: bytes) -> Any:
         quotes = _count_quotes(data)
         if len(data) > _MOSTLY_NUMBERS * quotes and 2 * _count_strings(value) == quotes:
             return value
-        if _count_quotes(_encode_json(value)) == quotes:
+        if (again := _encode_json(value)) == data or _count_quotes(again) == quotes:
             return value
     except RecursionError:
         raise Refusal(400, "too_deep", "the JSON is nested past the depth limit") from None
